@@ -1,0 +1,1 @@
+"""The web server and the command line. The mathematics is in `solvers`."""

@@ -1,0 +1,1 @@
+"""The HTTP and socket routes, one router a topic."""
