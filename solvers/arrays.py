@@ -1,0 +1,10 @@
+"""Names for the array types that the solvers pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+# Unsigned, so that compiled code skips the check for a negative index.
+Indices = NDArray[np.uint32]

@@ -1,0 +1,87 @@
+"""The arithmetic behind a number, in the forms that the page and REST show."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Told(BaseModel):
+    model_config = ConfigDict(
+        ser_json_inf_nan="strings", json_schema_serialization_defaults_required=True
+    )
+
+
+class Plain(Told):
+    """A number that no update produced: a wall's, a terminal's, an initial value."""
+
+    kind: Literal["plain"] = "plain"
+    text: str
+
+
+class Update(Told):
+    text: str = Field(description="What happened, in a sentence.")
+    equation: str = Field(description="The rule, in TeX.")
+    line: int | None = Field(description="The line of the pseudocode that made the update.")
+    update: int = Field(description="The `update` counter just after it.")
+    iteration: int = Field(description="The iteration that it belongs to, from 1.")
+    before: float
+    after: float
+
+
+class Outcome(Told):
+    probability: float
+    reward: float
+    state: int | None = Field(description="Null if the episode ends without a further state.")
+    value: float
+
+
+class Branch(Told):
+    """`q` is the sum over `outcomes` of probability * (reward + gamma * value)."""
+
+    action: int
+    weight: float | None = Field(description="The action's probability under the policy.")
+    q: float
+    best: bool
+    outcomes: list[Outcome]
+
+
+class Backup(Update):
+    """`after` is the largest of the branches' `q`, or their weighted mean."""
+
+    kind: Literal["backup"] = "backup"
+    gamma: float
+    combine: Literal["max", "mean"]
+    branches: list[Branch]
+
+
+class Term(Told):
+    symbol: str = Field(description="In TeX.")
+    weight: float
+    value: float
+    state: int | None = Field(description="The cell that the term comes from.")
+
+
+class Transition(Told):
+    state: int
+    action: int
+    reward: float
+    successor: int | None
+    explored: bool = Field(description="Whether the action was not a greedy one.")
+
+
+class Sample(Update):
+    """after = before + step_size * trace * error, and error = target - estimate."""
+
+    kind: Literal["sample"] = "sample"
+    action: int | None = Field(description="Null for an update of V.")
+    terms: list[Term] = Field(description="`target` is the sum of weight * value.")
+    target: float
+    estimate: float
+    error: float
+    step_size: float
+    trace: float = 1.0
+    count: int = Field(description="Updates of this entry so far, this one included.")
+    transition: Transition | None
+
+
+Explanation = Annotated[Plain | Backup | Sample, Field(discriminator="kind")]

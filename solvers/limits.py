@@ -1,0 +1,19 @@
+"""The largest inputs that the solvers accept. `BELLMANLAB_MAX_CELLS` and so on set them."""
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Limits(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BELLMANLAB_")
+
+    max_cells: int = Field(default=1024 * 1024, description="Cells of a world, or states.")
+    max_transitions: int = Field(
+        default=40_000_000, description="Stored transition probabilities of one MDP."
+    )
+    max_episodes: int = Field(default=1_000_000, description="Episodes or sweeps of one run.")
+    max_episode_steps: int = Field(default=10_000_000, description="Steps of one episode.")
+    max_seeds: int = Field(default=10_000, description="Seeds of one study.")
+
+
+LIMITS = Limits()
