@@ -1,0 +1,85 @@
+"""Starts the server."""
+
+import ipaddress
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+
+import uvicorn
+from pydantic import ValidationError
+from uvicorn.supervisors import Multiprocess
+
+from app.settings import Settings
+
+USUAL_PORT = 8000
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """Listen on the port given; with none, on the usual one or else any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((host, USUAL_PORT), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except OSError as error:
+        sys.exit(f"Cannot listen on {host}: {error.strerror}. Choose another --port or --host.")
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        sys.exit(f"BELLMANLAB_{str(first['loc'][0]).upper()}: {first['msg']}.")
+
+
+def serve(
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    workers: int = 1,
+    prefix: str | None = None,
+    browser: bool = True,
+) -> None:
+    """Serve until Ctrl+C or SIGTERM. Options reach the workers through the environment."""
+    listener = listen(host, port)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    bound_host, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(bound_host)
+    if address.is_loopback:
+        os.environ.setdefault("BELLMANLAB_HOSTS", "localhost")
+    if prefix is not None:
+        os.environ["BELLMANLAB_PREFIX"] = "/" + prefix.strip("/")
+    settings = read_settings()
+    os.environ.setdefault("BELLMANLAB_CORES", str(settings.cores / workers))
+
+    name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+    url = f"http://{name}:{port}{settings.prefix}/"
+    print(f"Bellman Lab is at {url} (Ctrl+C stops it)", flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    config = uvicorn.Config(
+        "app.main:create_app",
+        factory=True,
+        workers=workers,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws_max_size=settings.body_bytes,
+        ws_per_message_deflate=False,  # Tables of floats hardly shrink.
+        timeout_keep_alive=75,  # Longer than a proxy keeps an idle connection.
+        timeout_graceful_shutdown=5,
+        timeout_worker_healthcheck=60,
+    )
+    # uvicorn raises the signal again once it has shut down, which should count as success.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, sockets=[listener]).run()

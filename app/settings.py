@@ -1,0 +1,42 @@
+"""What an operator can set. Each field is read from `BELLMANLAB_<NAME>`."""
+
+import os
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+MEGABYTE = 2**20
+
+Names = Annotated[
+    frozenset[str], NoDecode, BeforeValidator(lambda text: text.lower().replace(",", " ").split())
+]
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Settings(BaseSettings):
+    """Limits hold for one worker process. Those on a run's size are in `solvers.limits`."""
+
+    model_config = SettingsConfigDict(env_prefix="BELLMANLAB_", frozen=True)
+
+    body_mb: PositiveFloat = 32
+    nesting: int = Field(32, ge=8, le=128)
+    connections: PositiveInt = 1000
+    memory_mb: PositiveFloat = 2048
+    seconds: PositiveFloat = 60
+    cores: PositiveFloat = Field(default_factory=usable_cores)
+
+    prefix: Annotated[str, BeforeValidator(lambda path: path.rstrip("/"))] = Field(
+        "", pattern=r"^(/[\w.~-]+)*$"
+    )
+    origins: Names = Field(default_factory=str)
+    hosts: Names = Field(default_factory=str)
+
+    @property
+    def body_bytes(self) -> int:
+        return int(self.body_mb * MEGABYTE)
