@@ -1,0 +1,26 @@
+#!/bin/sh
+# Provides the two programs that tests drive, Chromium and nginx. `make test` runs it.
+set -eu
+PATH="$PWD/.venv/bin:$PATH:/usr/sbin"
+
+has() { command -v "$1" >/dev/null; }
+
+apt_get() {
+  if [ "$(id -u)" = 0 ]; then apt-get -qq "$@"; else has sudo && sudo apt-get -qq "$@"; fi
+}
+
+# Ubuntu's package of that name is only a pointer to a snap.
+install_debian_chromium() {
+  grep -qsx ID=debian /etc/os-release && apt_get update &&
+    DEBIAN_FRONTEND=noninteractive apt_get install -y --no-install-recommends chromium
+}
+
+# Unpacked into .venv, because installing it would start a web server on this machine.
+unpack_debian_nginx() (
+  has apt-get && cd .venv || exit 1
+  apt-get -qq download nginx 2>/dev/null || { apt_get update && apt-get -qq download nginx; } || exit 1
+  dpkg-deb --extract nginx_*.deb nginx && rm nginx_*.deb && cp nginx/usr/sbin/nginx bin/
+)
+
+has chromium || install_debian_chromium || playwright install chromium
+has nginx || unpack_debian_nginx || echo "Install nginx to run the failover tests too." >&2
