@@ -24,11 +24,11 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(env_prefix="BELLMANLAB_", frozen=True)
 
-    body_mb: PositiveFloat = 32
-    nesting: int = Field(32, ge=8, le=128)
-    connections: PositiveInt = 1000
-    memory_mb: PositiveFloat = 2048
-    seconds: PositiveFloat = 60
+    max_body_mb: PositiveFloat = 32
+    max_nesting: int = Field(32, ge=8, le=128)
+    max_connections: PositiveInt = 1000
+    max_memory_mb: PositiveFloat = 2048
+    max_seconds: PositiveFloat = 60
     cores: PositiveFloat = Field(default_factory=usable_cores)
 
     prefix: Annotated[str, BeforeValidator(lambda path: path.rstrip("/"))] = Field(
@@ -39,4 +39,4 @@ class Settings(BaseSettings):
 
     @property
     def body_bytes(self) -> int:
-        return int(self.body_mb * MEGABYTE)
+        return int(self.max_body_mb * MEGABYTE)

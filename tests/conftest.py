@@ -35,7 +35,7 @@ def server(live_server):
 
 @pytest.fixture
 def start_server():
-    """Start more servers: `start_server("--prefix", "/lab", BELLMANLAB_SECONDS=1)`."""
+    """Start more servers: `start_server("--prefix", "/lab", BELLMANLAB_MAX_SECONDS=1)`."""
     with ExitStack() as servers:
         yield lambda *arguments, **environment: servers.enter_context(
             Server(*arguments, **environment)

@@ -1,0 +1,81 @@
+"""What one worker can hold at once: connections, memory and processor time."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.requests import HTTPConnection
+
+from app.faults import Busy
+from app.scheduler import Job, Scheduler
+from app.settings import MEGABYTE, Settings
+from solvers.errors import TooLarge
+
+# The last tenth of the memory is kept for clients this small, so large runs cannot lock them out.
+SMALL_CLIENT = MEGABYTE
+LARGE_SHARE = 0.9
+
+
+class Capacity:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.scheduler = Scheduler(settings.cores)
+        self.connections = 0
+        self.held_bytes = 0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def admit(self) -> Iterator["Account"]:
+        if self.connections >= self.settings.max_connections:
+            raise Busy(f"all {self.settings.max_connections} connections are in use")
+        account = Account(self)
+        self.connections += 1
+        try:
+            yield account
+        finally:
+            self.connections -= 1
+            account.job.abandon()
+            with self._lock:
+                self.held_bytes -= sum(account.held.values())
+                account.open = False
+
+    def lend(self, account: "Account", purpose: str, size: int) -> None:
+        with self._lock:
+            if not account.open:
+                return
+            growth = size - account.held.get(purpose, 0)
+            wanted = sum(account.held.values()) + growth
+            room = self.settings.max_memory_mb * MEGABYTE
+            if wanted > SMALL_CLIENT:
+                room *= LARGE_SHARE
+            if growth > 0 and wanted > room:
+                raise TooLarge(
+                    f"This needs about {wanted / MEGABYTE:,.0f} MB of memory, and the server gives "
+                    f"one client at most {room / MEGABYTE:,.0f} MB. Use a smaller world, "
+                    "include fewer tables, or raise BELLMANLAB_MAX_MEMORY_MB."
+                )
+            if growth > 0 and self.held_bytes + growth > room:
+                raise Busy("other runs are using its memory")
+            self.held_bytes += growth
+            account.held[purpose] = size
+
+
+class Account:
+    """One request's or socket's part of the capacity, given back when it ends."""
+
+    def __init__(self, capacity: Capacity) -> None:
+        self.settings = capacity.settings
+        self.job = Job(capacity.scheduler, capacity.settings.max_seconds)
+        self.held: dict[str, int] = {}
+        self.open = True
+        self._capacity = capacity
+
+    @staticmethod
+    def of(connection: HTTPConnection) -> "Account":
+        account: Account = connection.scope["account"]
+        return account
+
+    def hold(self, purpose: str, size: int) -> None:
+        """Set the bytes held for a purpose, or refuse if there is no room for them."""
+        if self.held.get(purpose, 0) != size:
+            self._capacity.lend(self, purpose, size)

@@ -1,0 +1,27 @@
+"""How much memory working on a request will take, known before any of it is allocated."""
+
+from pydantic import BaseModel
+
+from solvers.table import Table
+from solvers.world import World
+
+# Measured peaks, rounded up: the model, a solver's arrays, and the reply's tables as text.
+WORKING_BYTES = 64
+REPLY_BYTES = 96
+
+
+def footprint(given: object, tables: bool = True) -> int:
+    """Bytes for every world and MDP that a validated request holds."""
+    per_action = WORKING_BYTES + REPLY_BYTES * tables
+    match given:
+        case World():
+            return per_action * given.shape[0] * given.shape[1] * max(len(given.actions), 4)
+        case Table():
+            actions = 1 + max(max(own, default=0) for own in given.transitions.values())
+            return per_action * len(given.transitions) * max(actions, 4)
+        case BaseModel():
+            tables = tables and getattr(given, "include", None) != []
+            return sum(footprint(field, tables) for field in vars(given).values())
+        case [BaseModel(), *_]:
+            return sum(footprint(item, tables) for item in given)
+    return 0

@@ -1,0 +1,39 @@
+"""What a browser opens: the playground and the reference of the API."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from app.assets import templates
+
+router = APIRouter(include_in_schema=False)
+
+# FastAPI's own version needs the internet and an inline script. These URLs are relative to /docs.
+REFERENCE_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Bellman Lab API</title>
+<link rel="icon" href="static/icon.svg">
+<link rel="stylesheet" href="static/swagger/swagger-ui.css">
+<script defer src="static/swagger/swagger-ui-bundle.js"></script>
+<script defer src="docs/start.js"></script>
+<main id="reference"></main>
+</html>"""
+REFERENCE_SCRIPT = """SwaggerUIBundle({
+  url: "openapi.json", dom_id: "#reference", tryItOutEnabled: true, validatorUrl: null,
+});"""
+
+
+@router.get("/")
+async def playground(request: Request) -> Response:
+    return templates.TemplateResponse(request, "playground.html")
+
+
+@router.get("/docs")
+async def reference() -> Response:
+    return HTMLResponse(REFERENCE_PAGE)
+
+
+@router.get("/docs/start.js")
+async def reference_script() -> Response:
+    return Response(REFERENCE_SCRIPT, media_type="text/javascript")

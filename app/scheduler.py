@@ -1,0 +1,169 @@
+"""Runs solver work off the event loop, so that small jobs never wait for large ones.
+
+Jobs start in line on one express thread. One that holds the line up is left that thread, and the
+line moves to a new one. Long jobs pay for each slice of processor time into a common queue and
+sleep until their turn, which shares the cores equally with no lock for anyone to hold.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from time import monotonic, thread_time
+from typing import TypeVar
+
+from app.faults import Abandoned
+from solvers.pacing import OutOfTime, paced
+
+T = TypeVar("T")
+
+SLICE = 0.004
+# Work that cannot be cut, such as a sparse solve, must not put everyone to sleep for as long.
+DEAREST_SLICE = 0.025
+# For this long after a small job, long ones leave a core free.
+RECENTLY = 0.25
+
+
+class Scheduler:
+    def __init__(self, cores: float) -> None:
+        self.closing = False
+        self._cores = cores
+        self._line: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._express: threading.Thread | None = None
+        self._busy_since: float | None = None
+        self._watching: asyncio.AbstractEventLoop | None = None
+        self._last_small_job = -RECENTLY
+        self._next_turn = 0.0
+        self._lock = threading.Lock()
+
+    def submit(self, task: Callable[[], None], slow: bool) -> None:
+        if slow:
+            threading.Thread(target=task, daemon=True).start()
+            return
+        self._last_small_job = monotonic()
+        self._line.put(task)
+        if self._express is None:
+            self._open_line()
+        loop = asyncio.get_running_loop()
+        if self._watching is not loop:
+            self._watching = loop
+            loop.call_later(SLICE, self._watch, loop)
+
+    def pay(self, seconds: float) -> float:
+        """Charge processor time just used. Returns how long the payer must wait for its turn."""
+        seconds = min(seconds, DEAREST_SLICE)
+        now = monotonic()
+        cores = self._cores
+        if now - self._last_small_job < RECENTLY:
+            cores = max(cores - 1, cores / 2)
+        with self._lock:
+            self._next_turn = max(self._next_turn, now - seconds) + seconds / cores
+            return self._next_turn - now
+
+    def _open_line(self) -> None:
+        self._express = threading.Thread(target=self._serve_line, daemon=True)
+        self._busy_since = None
+        self._express.start()
+
+    def _serve_line(self) -> None:
+        while True:
+            task = self._line.get()
+            self._busy_since = monotonic()
+            task()
+            del task
+            with self._lock:
+                if self._express is not threading.current_thread():
+                    return
+                self._busy_since = None
+
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        with self._lock:
+            if self._busy_since is not None and monotonic() - self._busy_since > SLICE:
+                self._open_line()
+        if self._busy_since is None and self._line.empty():
+            self._watching = None
+        else:
+            loop.call_later(SLICE / 2, self._watch, loop)
+
+
+class Job:
+    """The work of one client, done a piece at a time, with its allowance of processor time."""
+
+    def __init__(self, scheduler: Scheduler, seconds: float) -> None:
+        self._scheduler = scheduler
+        self._allowance = self._seconds_left = seconds
+        self._slow = False
+        self._abandoned = False
+        self._cut_short = threading.Event()
+        self._paid_until: dict[int, float] = {}
+
+    async def run(self, work: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[T] = loop.create_future()
+
+        def deliver(setter: Callable[..., None], outcome: object) -> None:
+            if not future.done():
+                setter(outcome)
+
+        def task() -> None:
+            outcome: tuple[Callable[..., None], object]
+            try:
+                outcome = future.set_result, self._perform(work)
+            except Exception as error:
+                outcome = future.set_exception, error
+            with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
+                loop.call_soon_threadsafe(deliver, *outcome)
+            del outcome  # An error's traceback leads back here, and would keep its arrays alive.
+
+        self._scheduler.submit(task, self._slow)
+        try:
+            return await future
+        except asyncio.CancelledError:
+            self.abandon()
+            raise
+        finally:
+            future = loop.create_future()  # Likewise.
+
+    def renew(self) -> None:
+        """Begin another request of the same client, with a full allowance."""
+        self._seconds_left = self._allowance
+        self._cut_short.clear()
+
+    def interrupt(self) -> None:
+        """Have the work stop where it is and answer with what it has."""
+        self._cut_short.set()
+
+    def abandon(self) -> None:
+        self._abandoned = True
+        self._cut_short.set()
+
+    def _perform(self, work: Callable[[], T]) -> T:
+        self._slow = False
+        self._paid_until = {threading.get_ident(): thread_time()}
+        self._check_wanted()
+        with paced(self._tick):
+            result = work()
+        self._take_turns()
+        return result
+
+    def _tick(self) -> None:
+        self._take_turns()
+        self._check_wanted()
+        if self._seconds_left <= 0 or self._cut_short.is_set():
+            raise OutOfTime
+
+    def _take_turns(self) -> None:
+        thread, now = threading.get_ident(), thread_time()
+        used = now - self._paid_until.setdefault(thread, now)
+        if used < SLICE:
+            return
+        self._slow = True
+        self._paid_until[thread] = now
+        self._seconds_left -= used
+        if (wait := self._scheduler.pay(used)) > 0:
+            self._cut_short.wait(wait)
+
+    def _check_wanted(self) -> None:
+        if self._abandoned or self._scheduler.closing:
+            raise Abandoned
