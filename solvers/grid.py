@@ -70,14 +70,16 @@ def compile_world(world: World) -> MDP:
     def by_state(by_tile: Flags) -> Flags:
         return np.append(by_tile.take(index), False)
 
+    reward_list = np.array(list(rewards), np.float64)
     model = build_model(
         successor,
         pattern,
         probability_by_slip[keys[:count, -1]],
-        np.array(list(rewards), np.float64)[keys[:count, :-1]],
+        reward_list[keys[:count, :-1]],
         by_state(rules.active),
         world.gamma,
     )
+    paid = np.where(terminal, reward_list[rules.reward], -np.inf)
     start = np.array([tile.start for tile in tiles])
     starts = np.flatnonzero(by_state(start if start.any() else ordinary)).astype(np.uint32)
     return MDP(
@@ -85,6 +87,7 @@ def compile_world(world: World) -> MDP:
         Layout(world.shape, tuple(world.actions)),
         has_value=by_state(rules.active | terminal),
         has_choice=by_state(ordinary),
+        goals=by_state(terminal & (paid == paid.max())),
         starts=starts,
         start_probability=np.full(len(starts), 1 / max(len(starts), 1)),
     )

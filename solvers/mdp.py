@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Flags, Floats, Indices
+from solvers.errors import InputError
 
 
 class Model(NamedTuple):
@@ -57,6 +58,7 @@ class MDP:
     layout: Layout
     has_value: Flags  # [state]; false on walls, and on jumps that the agent never rests on
     has_choice: Flags  # [state]; active, and its actions are not all the same by rule
+    goals: Flags  # [state]; the endings that pay most
     starts: Indices  # where episodes begin; empty if they cannot
     start_probability: Floats  # one for each of `starts`
 
@@ -88,6 +90,10 @@ class MDP:
         available: Flags = by_pattern.take(self.model.pattern, axis=0)
         available[~self.model.active] = False
         return available
+
+    def check_state(self, state: int) -> None:
+        if not 0 <= state < self.end:
+            raise InputError(f"state: There is no state {state}; they go from 0 to {self.end - 1}.")
 
     def following(self, policy: Floats) -> "MDP":
         """The MDP whose one action is to follow `policy`: its optimal values are the policy's."""

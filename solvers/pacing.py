@@ -1,7 +1,7 @@
 """How long work gives way: it calls `tick` every few milliseconds, and its host decides."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 _on_tick: ContextVar[Callable[[], None]] = ContextVar("on_tick", default=lambda: None)
@@ -23,3 +23,16 @@ def paced(on_tick: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _on_tick.reset(token)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For work that must finish once begun: it still gives way, but ignores the time limit."""
+    outer = _on_tick.get()
+
+    def on_tick() -> None:
+        with suppress(OutOfTime):
+            outer()
+
+    with paced(on_tick):
+        yield

@@ -9,6 +9,8 @@ LARGEST_REWARD = 1e12
 
 Reward = Annotated[float, Field(ge=-LARGEST_REWARD, le=LARGEST_REWARD)]
 Probability = Annotated[float, Field(ge=0, le=1)]
+# The largest whole number that JavaScript holds exactly, so that links keep their seed.
+Seed = Annotated[int, Field(ge=0, le=2**53 - 1)]
 
 
 class Description(BaseModel):

@@ -80,6 +80,7 @@ def compile_table(table: Table) -> MDP:
         Layout((end,), tuple(range(action_count))),
         has_value=pattern < end,
         has_choice=active,
+        goals=pattern == end,
         starts=starts,
         start_probability=np.array(start, np.float64)[starts] / max(sum(start), _SUM_TOLERANCE),
     )

@@ -1,0 +1,63 @@
+"""Running on until something happens."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from solvers.clock import ITERATION, NEVER, UPDATE, Moment
+from solvers.errors import InputError
+from solvers.pacing import tick
+from solvers.planning import graph
+from solvers.replay import Replay
+from solvers.view import View
+
+Condition = Literal["cell_changes", "policy_changes", "policy_optimal"]
+
+
+def run_until(player: Replay, condition: Condition, state: int | None) -> None:
+    """Look ever less often, but after every iteration; then bisect to the very update."""
+    holds = _test(player, condition, state)
+    first = before = player.count("update")
+    while not player.done:
+        before = player.count("update")
+        until = Moment(count=NEVER).limits()
+        until[UPDATE] = before + 1 + (before - first) // 16
+        until[ITERATION] = player.count("iteration") + 1
+        player.play_slice(until)
+        if holds(player.view()):
+            break
+        tick()
+    else:
+        return
+    after = player.count("update")
+    while after - before > 1:
+        middle = (before + after) // 2
+        player.seek(Moment(unit="update", count=middle))
+        before, after = (before, middle) if holds(player.view()) else (middle, after)
+    player.seek(Moment(unit="update", count=after))
+
+
+def _test(player: Replay, condition: Condition, state: int | None) -> Callable[[View], bool]:
+    if condition == "policy_optimal":
+        return _is_optimal
+    if condition == "policy_changes":
+        arrows = _arrows(player.view())
+        return lambda view: _arrows(view) != arrows
+    if state is None:
+        raise InputError("state: Say which cell to watch.")
+    player.process.mdp.check_state(state)
+    value = float(player.process.values()[state])
+    return lambda view: bool(view.process.values()[state] != value)
+
+
+def _arrows(view: View) -> bytes:
+    return (view.policy if view.decided else view.greedy).tobytes()
+
+
+def _is_optimal(view: View) -> bool:
+    """A learner is judged only where its greedy actions lead from the start."""
+    if not view.stage.algorithm.about.learns:
+        return not view.suboptimal.any()
+    may_go_wrong = graph.walk_back(view.mdp, view.greedy, view.suboptimal).reached
+    return not np.any(may_go_wrong[view.mdp.starts])

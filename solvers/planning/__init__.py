@@ -1,0 +1,1 @@
+"""Algorithms that sum over the model."""

@@ -1,0 +1,152 @@
+"""A run of sweeps, and the judgement of when it has converged."""
+
+from typing import Self
+
+import numpy as np
+
+from solvers.arrays import Flags, Floats, Ints
+from solvers.clock import ITERATION, SWEEP, UPDATE
+from solvers.errors import InputError
+from solvers.pacing import uninterrupted
+from solvers.planning.backup import EPSILON
+from solvers.planning.planner import CONVERGED, IMPRECISE, MISLED, Planner, Task
+from solvers.planning.sweeps import LAST_CHANGE, LAST_END, NO_TABLE, POSITION, Tables, sweep
+from solvers.process import Saved, Scene
+
+# Above this gamma a small change proves too little, and the table is compared with the answer.
+_LONG_SIGHTED = 0.9999
+_SWEEPS_BETWEEN_CHECKS = 256
+# Entries of `watch`.
+_SMALL_CHANGE, _LEAST_ERROR, _LEAST_ERROR_AT = range(3)
+
+
+class Sweeping(Planner):
+    def __init__(self, task: Task, initial: Floats, in_place: bool = False) -> None:
+        """`initial` is V, or Q for a planner that keeps Q."""
+        q = initial if initial.ndim == 2 else NO_TABLE
+        super().__init__(task, _values_of(q, task.policy) if len(q) else initial)
+        self.in_place = in_place
+        source = self.table if in_place else self.table.copy()
+        policy = NO_TABLE if task.policy is None else task.policy
+        self.tables = Tables(self.table, source, q, policy, np.zeros(4))
+
+        gamma, small_change = self.mdp.gamma, task.tolerance
+        self.can_converge = self._can_converge()
+        if gamma <= _LONG_SIGHTED:
+            small_change = task.tolerance * (1 - gamma) / gamma if gamma else np.inf
+        elif not self.can_converge:
+            small_change = -1
+        elif np.isinf(self.truth.values).any():
+            small_change = np.inf
+        self.watch = np.array([small_change, np.inf, 0])
+
+    def _can_converge(self) -> bool:
+        """A capped run returns its k-th table, which is finite even if the true values are not."""
+        if self.mdp.gamma < 1 or self.task.max_iterations is None:
+            return True
+        try:
+            return bool(np.isfinite(self.truth.values).all())
+        except InputError:
+            return False
+
+    def advance(self, until: Ints) -> None:
+        sweeps = self.clock[SWEEP]
+        next_check = (sweeps // _SWEEPS_BETWEEN_CHECKS + 1) * _SWEEPS_BETWEEN_CHECKS
+        until = until.copy()
+        until[SWEEP] = min(until[SWEEP], next_check)
+        until[ITERATION] = min(until[ITERATION], self.last_iteration)
+        log = self.log.reserve(self.clock[ITERATION] + _SWEEPS_BETWEEN_CHECKS)
+        small_change = self.watch[_SMALL_CHANGE]
+        self.run_sweeps(until, small_change, log)
+
+        change = self.tables.progress[LAST_CHANGE]
+        ended = self.clock[SWEEP] > sweeps and self.tables.progress[POSITION] == 0
+        if ended and (change <= small_change or self.clock[SWEEP] == next_check):
+            # Q lags a sweep behind V, so the change counts toward its error.
+            lag = change if len(self.tables.q) and np.isfinite(small_change) else 0
+            error = self.judge(self.mdp.gamma * change, lag)
+            if change <= small_change < np.inf and self.task.tolerance < error < np.inf:
+                # Errors shrink with changes, so look again when this one should have.
+                self.watch[_SMALL_CHANGE] = change * self.task.tolerance / error
+
+    def run_sweeps(self, until: Ints, small_change: float, log: Floats) -> None:
+        model, states = self.mdp.model, self.mdp.active_states
+        sweep(model, self.tables, states, self.in_place, small_change, self.clock, until, log)
+
+    def judge(self, residual: float, lag: float = 0, settled: bool = False) -> float:
+        """Set the verdict, given that a backup would change no value by more than `residual`."""
+        if not self.can_converge:
+            return np.inf
+        gamma, tolerance = self.mdp.gamma, self.task.tolerance
+        rounding = EPSILON * max(self.table.max(), -self.table.min())
+        settled |= bool(residual <= rounding)
+        if gamma <= _LONG_SIGHTED:
+            error = (residual + 2 * rounding) / (1 - gamma)
+        if gamma > _LONG_SIGHTED or (settled and error > tolerance):
+            with uninterrupted():
+                gaps = np.abs(self.table - self.truth.values)
+            error = gaps[np.isfinite(gaps)].max() + self.truth.error + lag
+
+        iteration = self.clock[ITERATION]
+        if error < self.watch[_LEAST_ERROR]:
+            self.watch[_LEAST_ERROR], self.watch[_LEAST_ERROR_AT] = error, iteration
+        # News crosses any world in as many sweeps as it has states.
+        stalled = iteration - self.watch[_LEAST_ERROR_AT] > len(self.mdp.active_states) + 16
+        if error <= tolerance:
+            self.verdict[0] = CONVERGED
+        elif settled or (stalled and self.task.max_iterations is None):
+            self.verdict[0] = MISLED if gamma == 1 and error > 1e7 * rounding else IMPRECISE
+        return float(error)
+
+    def arrays(self) -> Saved:
+        _, source, q, _, progress = self.tables
+        own = {"q": q, "progress": progress, "watch": self.watch}
+        return super().arrays() | own | ({} if self.in_place else {"source": source})
+
+    def carry_on(self, previous: Self) -> None:
+        super().carry_on(previous)
+        if len(self.tables.q) and len(previous.tables.q):
+            kept = self.mdp.available & previous.mdp.available
+            self.tables.q[kept] = previous.tables.q[kept]
+
+    def q(self) -> Floats:
+        if not len(self.tables.q):
+            return super().q()
+        if not self._shows_truth():
+            return self.tables.q
+        ahead = super().q()
+        return np.where(np.isinf(ahead), ahead, self.tables.q)
+
+    def updated_at(self, state: int, action: int | None) -> int:
+        states, progress = self.mdp.active_states, self.tables.progress
+        position = int(np.searchsorted(states, state))
+        if position < progress[POSITION]:
+            return int(self.clock[UPDATE] - progress[POSITION] + position + 1)
+        return int(progress[LAST_END] and progress[LAST_END] - len(states) + position + 1)
+
+    def backup_source(self) -> Floats | None:
+        fresh = self.in_place or self.tables.progress[POSITION] == 0
+        return (self.table if fresh else self.tables.source).copy()
+
+    def known(self) -> Flags:
+        if self.clock[SWEEP]:
+            return np.ones(self.mdp.size, np.bool_)
+        known = ~self.mdp.model.active
+        known[self.mdp.active_states[: int(self.tables.progress[POSITION])]] = True
+        return known
+
+    def focus(self) -> int | None:
+        position = int(self.tables.progress[POSITION])
+        return int(self.mdp.active_states[position - 1]) if position else None
+
+    def scene(self) -> Scene:
+        if self.focus() is not None:
+            return Scene(line=self.backup_line, focus=self.focus())
+        return Scene(line=self.backup_line + 1 if self.clock[SWEEP] else 0)
+
+
+def _values_of(q: Floats, policy: Floats | None) -> Floats:
+    values: Floats = (
+        q.max(axis=1) if policy is None else (policy * np.where(policy > 0, q, 0)).sum(axis=1)
+    )
+    return values
