@@ -79,3 +79,8 @@ class Account:
         """Set the bytes held for a purpose, or refuse if there is no room for them."""
         if self.held.get(purpose, 0) != size:
             self._capacity.lend(self, purpose, size)
+
+    def release(self, purpose: str) -> int:
+        size = self.held.get(purpose, 0)
+        self.hold(purpose, 0)
+        return size

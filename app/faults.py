@@ -22,6 +22,10 @@ class Abandoned(Exception):
     """The client has left, or the server is shutting down."""
 
 
+class Overdue(Exception):
+    """Work went on long after it was told that its time was up."""
+
+
 class Problem(BaseModel):
     detail: str = Field(description="The field or cell at fault, the cause and the fix.")
 
@@ -37,6 +41,7 @@ REFUSALS = (
     ValidationError,
     RequestValidationError,
     OutOfTime,
+    Overdue,
     Busy,
     Abandoned,
     ClientDisconnect,
@@ -58,10 +63,10 @@ class Fault:
                 return cls(413 if too_large else 422, describe(errors))
             case InputError():
                 return cls(413 if isinstance(error, TooLarge) else 422, str(error))
-            case OutOfTime():
+            case OutOfTime() | Overdue():
                 return cls(
                     413,
-                    "This was stopped before it had anything to show. "
+                    "This reached the time limit before it had anything to show. "
                     "Ask for less, or raise BELLMANLAB_MAX_SECONDS on the server.",
                 )
             case Busy():

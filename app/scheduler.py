@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from app.faults import Abandoned
+from app.faults import Abandoned, Overdue
 from solvers.pacing import OutOfTime, paced
 
 T = TypeVar("T")
@@ -23,6 +23,8 @@ SLICE = 0.004
 DEAREST_SLICE = 0.025
 # For this long after a small job, long ones leave a core free.
 RECENTLY = 0.25
+# Past its time limit, a job has this many seconds to write down what it has.
+OVERTIME = 20
 
 
 class Scheduler:
@@ -94,8 +96,7 @@ class Job:
         self._scheduler = scheduler
         self._allowance = self._seconds_left = seconds
         self._slow = False
-        self._abandoned = False
-        self._cut_short = threading.Event()
+        self._abandoned = threading.Event()
         self._paid_until: dict[int, float] = {}
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -128,30 +129,24 @@ class Job:
     def renew(self) -> None:
         """Begin another request of the same client, with a full allowance."""
         self._seconds_left = self._allowance
-        self._cut_short.clear()
-
-    def interrupt(self) -> None:
-        """Have the work stop where it is and answer with what it has."""
-        self._cut_short.set()
 
     def abandon(self) -> None:
-        self._abandoned = True
-        self._cut_short.set()
+        self._abandoned.set()
 
     def _perform(self, work: Callable[[], T]) -> T:
         self._slow = False
         self._paid_until = {threading.get_ident(): thread_time()}
         self._check_wanted()
-        with paced(self._tick):
+        with paced(self.tick):
             result = work()
         self._take_turns()
         return result
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
         self._take_turns()
         self._check_wanted()
-        if self._seconds_left <= 0 or self._cut_short.is_set():
-            raise OutOfTime
+        if self._seconds_left <= 0:
+            raise OutOfTime if self._seconds_left > -OVERTIME else Overdue
 
     def _take_turns(self) -> None:
         thread, now = threading.get_ident(), thread_time()
@@ -162,8 +157,8 @@ class Job:
         self._paid_until[thread] = now
         self._seconds_left -= used
         if (wait := self._scheduler.pay(used)) > 0:
-            self._cut_short.wait(wait)
+            self._abandoned.wait(wait)
 
     def _check_wanted(self) -> None:
-        if self._abandoned or self._scheduler.closing:
+        if self._abandoned.is_set() or self._scheduler.closing:
             raise Abandoned

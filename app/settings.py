@@ -8,9 +8,12 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 MEGABYTE = 2**20
 
-Names = Annotated[
-    frozenset[str], NoDecode, BeforeValidator(lambda text: text.lower().replace(",", " ").split())
-]
+
+def _split(names: object) -> object:
+    return names.lower().replace(",", " ").split() if isinstance(names, str) else names
+
+
+Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_split)]
 
 
 def usable_cores() -> int:
@@ -34,8 +37,8 @@ class Settings(BaseSettings):
     prefix: Annotated[str, BeforeValidator(lambda path: path.rstrip("/"))] = Field(
         "", pattern=r"^(/[\w.~-]+)*$"
     )
-    origins: Names = Field(default_factory=str)
-    hosts: Names = Field(default_factory=str)
+    origins: Names = frozenset()
+    hosts: Names = frozenset()
 
     @property
     def body_bytes(self) -> int:

@@ -1,0 +1,87 @@
+"""Puts the application together."""
+
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from types import FrameType
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
+
+from app.assets import bundle
+from app.capacity import Capacity
+from app.faults import REFUSALS, Fault
+from app.guard import Guard
+from app.openapi import DESCRIPTION, Api
+from app.routes import catalogues, files, health, homework, pages, runs, socket
+from app.scheduler import Scheduler
+from app.settings import Settings
+
+ROUTERS = (runs, catalogues, homework, files, socket, health, pages)
+
+
+def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:
+    """With `warm` off, kernels are left to load when first used."""
+    settings = settings or Settings()
+    capacity = Capacity(settings)
+    ready = threading.Event()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if warm:
+            take_over_process(capacity.scheduler)
+            threading.Thread(target=health.warm_solvers, args=(ready,), daemon=True).start()
+        else:
+            ready.set()
+        yield
+
+    app = Api(
+        title="Bellman Lab",
+        version=version("bellmanlab"),
+        description=DESCRIPTION,
+        root_path=settings.prefix,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(REFUSALS, refusal),
+    )
+    app.state.ready, app.state.capacity = ready, capacity
+    for module in ROUTERS:
+        app.include_router(module.router)
+    app.mount("/static", bundle())
+    app.add_middleware(Guard, capacity=capacity)
+    if settings.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=sorted(settings.origins),
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After", "Content-Disposition"],
+        )
+    return app
+
+
+async def refusal(_: Request, error: Exception) -> Response:
+    return Fault.of(error).response()
+
+
+def take_over_process(scheduler: Scheduler) -> None:
+    # A small job takes the GIL several times, and by default would wait 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
+    if threading.current_thread() is not threading.main_thread():
+        return
+    for number in (signal.SIGINT, signal.SIGTERM):
+
+        def close(
+            number: int, frame: FrameType | None, previous: object = signal.getsignal(number)
+        ) -> None:
+            """uvicorn waits for the requests in hand, so have them answer 503 at once."""
+            scheduler.closing = True
+            if callable(previous):
+                previous(number, frame)
+
+        signal.signal(number, close)

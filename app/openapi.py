@@ -1,0 +1,32 @@
+"""The API's schema, with the socket's messages added. `python -m app.openapi` prints it."""
+
+import json
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic import TypeAdapter
+
+from app.messages import ClientMessage, ServerMessage
+
+DESCRIPTION = """Solves gridworlds and tabular MDPs by dynamic programming and by learning.
+
+To step through a run, use the WebSocket at `/ws/run`. Its messages are the schemas
+`ClientMessage` and `ServerMessage` below."""
+MESSAGES: dict[str, Any] = {"ClientMessage": ClientMessage, "ServerMessage": ServerMessage}
+
+
+class Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema is None:
+            known = super().openapi()["components"]["schemas"]
+            for name, kind in MESSAGES.items():
+                schema = TypeAdapter(kind).json_schema(ref_template="#/components/schemas/{model}")
+                for part, definition in [*schema.pop("$defs").items(), (name, schema)]:
+                    known.setdefault(part, definition)
+        return super().openapi()
+
+
+if __name__ == "__main__":
+    from app.main import create_app
+
+    print(json.dumps(create_app().openapi(), indent=2))

@@ -1,0 +1,33 @@
+"""The algorithms and worlds on offer."""
+
+from functools import cache
+
+from fastapi import Response
+
+from app.routing import json_response, solver_router, to_json
+from solvers.catalogue import AlgorithmEntry, describe_algorithms
+from solvers.generate import Map, MapRequest, generate
+from solvers.presets import Preset, presets
+
+router = solver_router("Catalogues")
+
+_algorithms = cache(lambda: to_json(describe_algorithms()))
+_presets = cache(lambda: to_json(presets()))
+
+
+@router.get("/api/algorithms", response_model=list[AlgorithmEntry])
+async def list_algorithms() -> Response:
+    """Every algorithm, with its equation, pseudocode and the schema of its parameters."""
+    return json_response(_algorithms())
+
+
+@router.get("/api/presets", response_model=list[Preset])
+async def list_presets() -> Response:
+    """Ready worlds. A run may give one's `name` in place of a world."""
+    return json_response(_presets())
+
+
+@router.post("/api/generate", response_model=Map)
+def generate_map(request: MapRequest) -> Response:
+    """A maze or rooms, made from a seed."""
+    return json_response(generate(request))

@@ -1,0 +1,50 @@
+"""Whether the solvers are ready to run at full speed."""
+
+import gc
+import threading
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from numba.core import event
+from pydantic import BaseModel
+
+from solvers.warm import warm_up
+
+router = APIRouter(tags=["Server"])
+
+
+class Health(BaseModel):
+    status: Literal["ok", "compiling"]
+
+
+class CompileNotice(event.Listener):
+    """Speaks only if a kernel is really compiled; loading one from the cache is not an event."""
+
+    compiled = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.compiled:
+            print("Compiling the solvers, on this first start only. The page works.", flush=True)
+        self.compiled = True
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+def warm_solvers(ready: threading.Event) -> None:
+    notice = CompileNotice()
+    with event.install_listener("numba:compile", notice):
+        warm_up()
+    gc.freeze()  # Scanning all that the libraries hold would pause everyone for 100 ms.
+    ready.set()
+    if notice.compiled:
+        print("The solvers are compiled.", flush=True)
+
+
+@router.get("/healthz", responses={200: {"model": Health}, 503: {"model": Health}})
+async def health(request: Request) -> Response:
+    """200 once the solvers are compiled. They answer before that too, only more slowly."""
+    if request.app.state.ready.is_set():
+        return JSONResponse({"status": "ok"})
+    return JSONResponse({"status": "compiling"}, 503, {"Retry-After": "1"})

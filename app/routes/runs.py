@@ -1,0 +1,67 @@
+"""Solving a run, and asking why a cell has its value."""
+
+from typing import Any, Self
+
+from fastapi import Response
+from pydantic import ConfigDict, Field, model_validator
+
+from app.routing import json_response, solver_router
+from solvers.clock import END, Moment
+from solvers.errors import InputError
+from solvers.inspection import Inspection, inspect
+from solvers.report import Result
+from solvers.run import Run
+from solvers.schema import Description
+from solvers.solve import solve
+from solvers.timeline import Timeline
+
+router = solver_router("Runs")
+
+_EXAMPLE: dict[str, Any] = {
+    "run": {"world": "russell-norvig", "algorithm": {"name": "value_iteration"}},
+    "at": {"unit": "iteration", "count": 3},
+    "cell": [0, 2],
+}
+
+
+class Question(Description):
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
+
+    run: Run
+    at: Moment = Field(default=END, description="By default, the end of the run.")
+    cell: tuple[int, int] | None = Field(default=None, description="[row, column]")
+    state: int | None = Field(default=None, description="A state's number, in place of `cell`.")
+    action: int | None = Field(default=None, description="A position in `actions`, for a Q value.")
+
+    @model_validator(mode="after")
+    def _check_place(self) -> Self:
+        if (self.cell is None) == (self.state is None):
+            raise InputError("Give either `cell` or `state`.")
+        self.place()
+        return self
+
+    def place(self) -> int:
+        if self.cell is None:
+            return self.state or 0
+        if self.run.world is None:
+            raise InputError("cell: An `mdp` has no cells. Give `state` instead.")
+        (row, column), (rows, columns) = self.cell, self.run.world.shape
+        if not (0 <= row < rows and 0 <= column < columns):
+            raise InputError(
+                f"cell: It is outside the map. Give one from [0, 0] to [{rows - 1}, {columns - 1}]."
+            )
+        return row * columns + column
+
+
+@router.post("/api/solve", response_model=Result)
+def solve_run(run: Run) -> Response:
+    """Run an algorithm to its end. The same run always gives the same numbers."""
+    return json_response(solve(run).to_json())
+
+
+@router.post("/api/explain", response_model=Inspection)
+def explain_cell(question: Question) -> Response:
+    """The arithmetic of the update that gave a cell its value, and the value's history."""
+    timeline = Timeline(question.run)
+    timeline.seek(question.at)
+    return json_response(inspect(timeline, question.place(), question.action))

@@ -1,0 +1,168 @@
+"""One socket's run, and what each message does to it. All of this runs in the scheduler."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import TypeAdapter, ValidationError
+
+from app import messages
+from app.capacity import Account
+from app.faults import REFUSALS, Fault
+from app.footprint import footprint
+from app.parsing import parse
+from app.routing import to_json
+from solvers.errors import InputError
+from solvers.inspection import inspect
+from solvers.measures import Curves
+from solvers.pacing import OutOfTime, paced
+from solvers.timeline import Timeline
+
+Frame = str | bytes
+
+MESSAGE: TypeAdapter[messages.ClientMessage] = TypeAdapter(messages.ClientMessage)
+MESSAGE_ID: TypeAdapter[messages.MessageId] = TypeAdapter(messages.MessageId)
+OUT_OF_TIME = "Stopped at the time limit for one request. Ask again to go on from here."
+
+
+class Watched:
+    """A run, and how its client wants to see it."""
+
+    def __init__(self, start: messages.Start) -> None:
+        self.timeline = Timeline(start.run)
+        self.curves = Curves(self.timeline)
+        self.include = start.run.include
+        self.binary = start.binary
+
+
+class Session:
+    def __init__(self, account: Account) -> None:
+        self.frames_left = 0
+        # Messages are numbered from 1 as they arrive.
+        self.interrupted_through = 0
+        self._handled = 0
+        self._account = account
+        self._id: messages.MessageId = None
+        self._watched: Watched | None = None
+        self._working_bytes = 0
+        self._advance = messages.Advance(type="advance")
+
+    def answer(self, text: bytes) -> Frame | None:
+        self._handled += 1
+        self._id = None
+        return self._or_error(lambda: self._obey(self._read(text)))
+
+    def next_frame(self) -> Frame | None:
+        return self._or_error(self._advance_once)
+
+    def _or_error(self, work: Callable[[], Frame | None]) -> Frame | None:
+        self._account.job.renew()
+        try:
+            return work()
+        except REFUSALS as error:
+            fault = Fault.of(error)
+        except Exception:
+            logging.getLogger("uvicorn.error").exception("A socket message failed")
+            fault = Fault(500, "The server failed at this message. Start the run again.")
+        self.frames_left = 0
+        return messages.error_text(fault, self._id)
+
+    def _read(self, text: bytes) -> messages.ClientMessage:
+        content = parse(text, self._account)
+        if not isinstance(content, dict):
+            raise InputError('A message must be a JSON object, such as {"type": "advance"}.')
+        with suppress(ValidationError):
+            self._id = MESSAGE_ID.validate_python(content.get("id"))
+        try:
+            return MESSAGE.validate_python(content)
+        except ValidationError as error:
+            # A field's path begins with the message's type, which is no field.
+            errors = [{**each, "loc": each["loc"][1:]} for each in error.errors()]
+            raise RequestValidationError(errors) from None
+
+    def _obey(self, message: messages.ClientMessage) -> Frame | None:
+        if isinstance(message, messages.Interrupt):
+            return None
+        if isinstance(message, messages.Start):
+            self._start(message)
+        watched = self._claim_run()
+        timeline = watched.timeline
+        if message.include is not None:
+            watched.include = message.include
+        match message:
+            case messages.Start():
+                return self._snapshot_after(lambda: timeline.seek(message.at))
+            case messages.Advance():
+                self._advance, self.frames_left = message, message.frames
+                return self._advance_once()
+            case messages.Seek():
+                return self._move(lambda: timeline.seek(message.moment))
+            case messages.Back():
+                return self._snapshot_after(lambda: timeline.back(message.unit))
+            case messages.Until():
+                return self._move(lambda: timeline.run_until(message.condition, message.state))
+            case messages.Look():
+                return self._snapshot_after(lambda: None)
+            case messages.Explain():
+                fields = vars(inspect(timeline, message.state, message.action))
+                reply = messages.InspectionReply(type="inspection", id=self._id, **fields)
+                return reply.model_dump_json()
+            case messages.AskCurves():
+                curves = watched.curves.measure(message.names)
+                return to_json({"type": "curves", "id": self._id} | curves).decode()
+
+    def _start(self, message: messages.Start) -> None:
+        working_bytes = footprint(message.run, tables=not message.binary)
+        self._account.hold("work", working_bytes)
+        self._watched, self._working_bytes = Watched(message), working_bytes
+        # The run keeps its description alive.
+        self._account.hold("description", self._account.release("parsed"))
+
+    def _claim_run(self) -> Watched:
+        if self._watched is None:
+            raise InputError('There is no run yet. Send {"type": "start", "run": ...} first.')
+        self._account.hold("run", self._watched.timeline.nbytes)
+        self._account.hold("work", self._working_bytes)
+        return self._watched
+
+    def _advance_once(self) -> Frame:
+        advance, timeline = self._advance, self._claim_run().timeline
+        seconds = advance.budget_ms and advance.budget_ms / 1000
+        self.frames_left -= 1
+        frame = self._move(lambda: timeline.advance(advance.unit, advance.stride, seconds))
+        if timeline.done or self._interrupted:
+            self.frames_left = 0
+        return frame
+
+    @property
+    def _interrupted(self) -> bool:
+        return self._handled <= self.interrupted_through
+
+    def _move(self, move: Callable[[], None]) -> Frame:
+        """A move that an `interrupt` may end."""
+
+        def tick() -> None:
+            self._account.job.tick()
+            if self._interrupted:
+                raise OutOfTime
+
+        def interruptible() -> None:
+            with paced(tick):
+                move()
+
+        return self._snapshot_after(interruptible)
+
+    def _snapshot_after(self, move: Callable[[], None]) -> Frame:
+        assert self._watched is not None
+        notes = []
+        try:
+            move()
+        except OutOfTime:
+            self.frames_left = 0
+            notes = [] if self._interrupted else [OUT_OF_TIME]
+        report = self._watched.timeline.report(self._watched.include)
+        report.facts["notes"] += notes
+        if self._watched.binary:
+            return report.to_binary(type="snapshot", id=self._id)
+        return report.to_json(type="snapshot", id=self._id).decode()
