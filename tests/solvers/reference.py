@@ -118,8 +118,8 @@ class Dense:
             values = values_at(self.gamma)
         else:
             near, nearer = values_at(1 - 2e-8), values_at(1 - 1e-8)
-            grows = np.abs(nearer) > 1.5 * np.abs(near) + 1
-            values = np.where(grows, np.copysign(np.inf, nearer), 2 * nearer - near)
+            grows = np.abs(nearer - near) > 1e-3 * (1 + np.abs(near))
+            values = np.where(grows, np.copysign(np.inf, nearer - near), 2 * nearer - near)
         return np.where(self.shown, values, np.nan)
 
     def policy_values(self, policy):
