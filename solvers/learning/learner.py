@@ -1,0 +1,223 @@
+"""The parameters that learners share, and the values that each kind should approach."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from solvers.algorithm import About, Algorithm, InitialValue
+from solvers.arrays import Floats
+from solvers.errors import TooLarge
+from solvers.learning.agent import EPSILON_GREEDY, FIXED_POLICY, LEARNED, MOVED, SOFTMAX, Agent
+from solvers.learning.environment import new_environment
+from solvers.learning.process import Learning
+from solvers.learning.rule import Rule
+from solvers.learning.schedules import Alpha, Epsilon, Schedule, final_value
+from solvers.learning.setting import Setting
+from solvers.learning.updates import REWARD
+from solvers.limits import LIMITS
+from solvers.mdp import MDP
+from solvers.planning.backup import action_values
+from solvers.planning.exact import Solution, solve_exactly
+from solvers.policies import Policy, policy_table
+
+ON_POLICY, OFF_POLICY = "Model-free, on-policy", "Model-free, off-policy"
+_SOFTMAX_ROUNDS = 200
+
+
+def _at_most(limit: str) -> AfterValidator:
+    def check(count: int) -> int:
+        if count > (most := getattr(LIMITS, limit)):
+            raise TooLarge(f"It is {count:,}; the limit is {most:,}.")
+        return count
+
+    return AfterValidator(check)
+
+
+Episodes = Annotated[
+    int,
+    Field(ge=0, title="Episodes", description="Where the run stops."),
+    _at_most("max_episodes"),
+]
+ExploringStarts = Annotated[
+    bool,
+    Field(
+        title="Exploring starts",
+        description="Begin each episode in a random cell and, when learning Q, with a random "
+        "action.",
+    ),
+]
+
+
+def about_learner(*, predicts: bool = False, **fields: Any) -> About:
+    curves = ("returns", "rms_error", "policy_value", "lengths", "epsilons")
+    return About(
+        learns=True,
+        iteration="episode",
+        curves=("rms_error", "returns", "lengths") if predicts else curves,
+        **{"table": "v" if predicts else "q", **fields},
+    )
+
+
+class Learner(Algorithm):
+    episodes: Episodes = 2000
+    max_episode_steps: Annotated[int, Field(ge=1), _at_most("max_episode_steps")] | None = Field(
+        default=None,
+        title="Steps per episode",
+        description="An episode that lasts this long is cut short. Null suits it to the world.",
+    )
+    alpha: Alpha = 0.1
+    initial_value: InitialValue = 0
+    exploring_starts: ExploringStarts = False
+
+    # For explanations: the line of the pseudocode by activity, what a target calls its estimate
+    # of all that follows the reward, and a sentence on the rule.
+    lines: ClassVar[dict[int, int]]
+    ahead: ClassVar[str]
+    remark: ClassVar[str] = ""
+    bootstraps: ClassVar[bool] = True
+
+    @abstractmethod
+    def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule: ...
+
+    @abstractmethod
+    def setting(self, mdp: MDP, seed: int) -> Setting: ...
+
+    @abstractmethod
+    def behaviour(self) -> tuple[int, float | Schedule, float]:
+        """How the agent chooses, its epsilon and its temperature."""
+
+    @abstractmethod
+    def ample_steps(self, states: int) -> int:
+        """A cap that hardly ever cuts an episode short, where all episodes can end."""
+
+    def step_cap(self, setting: Setting) -> int:
+        if self.max_episode_steps is not None:
+            return self.max_episode_steps
+        states = int(np.count_nonzero(setting.reach.states))
+        endless = setting.reach.trapped.any()
+        steps = max(1000, 10 * states) if endless else self.ample_steps(states)
+        return min(steps, LIMITS.max_episode_steps)
+
+    def remembered_steps(self, step_cap: int) -> int:
+        """How far back in an episode the rule looks."""
+        return 1
+
+    def start(self, mdp: MDP, seed: int, drive: Mapping[int, int]) -> Learning:
+        return Learning(self, self.setting(mdp, seed), seed, drive)
+
+    @property
+    def planned_iterations(self) -> int:
+        return self.episodes
+
+    def line(self, activity: int) -> int | None:
+        return self.lines.get(activity, self.lines.get(MOVED if activity == LEARNED else LEARNED))
+
+    def symbols(self, kinds: list[int]) -> list[str]:
+        """The TeX for each term of a target."""
+        return ["R" if kind == REWARD else self.ahead for kind in kinds]
+
+
+class Prediction(Learner):
+    """Learns the values of a policy that it is given."""
+
+    policy: Policy = "uniform"
+
+    def setting(self, mdp: MDP, seed: int) -> Setting:
+        policy = policy_table(mdp, self.policy, seed)
+        world = new_environment(mdp, self.exploring_starts)
+        return Setting(mdp, world, self.about.table == "q", acting=policy, evaluated=policy)
+
+    def behaviour(self) -> tuple[int, float | Schedule, float]:
+        return FIXED_POLICY, 0, 0
+
+    def ample_steps(self, states: int) -> int:
+        return max(1_000_000, 200 * states)
+
+    def target(self, mdp: MDP, seed: int) -> Solution:
+        return solve_exactly(mdp.following(policy_table(mdp, self.policy, seed)))
+
+
+class Optimizer(Learner):
+    """Acts greedily on its own Q, which should approach the optimal one."""
+
+    def setting(self, mdp: MDP, seed: int) -> Setting:
+        world = new_environment(mdp, self.exploring_starts)
+        return Setting(mdp, world, by_action=True, acting=None, evaluated=None)
+
+    def behaviour(self) -> tuple[int, float | Schedule, float]:
+        return EPSILON_GREEDY, 0, 0
+
+    def ample_steps(self, states: int) -> int:
+        return max(10_000, 200 * states)
+
+    def target(self, mdp: MDP, seed: int) -> Solution:
+        return solve_exactly(mdp)
+
+
+class Control(Optimizer):
+    """Explores as well."""
+
+    epsilon: Epsilon = 0.1
+    exploration: Literal["epsilon_greedy", "softmax"] = Field(
+        default="epsilon_greedy",
+        title="Way to explore",
+        description="Softmax takes an action with a chance in proportion to exp(Q / temperature), "
+        "and does not use ε.",
+    )
+    temperature: float = Field(
+        default=0.1,
+        ge=1e-9,
+        le=1e12,
+        title="Temperature",
+        description="For softmax, in units of reward. Higher is more random.",
+    )
+
+    def behaviour(self) -> tuple[int, float | Schedule, float]:
+        if self.exploration == "softmax":
+            return SOFTMAX, 0, self.temperature
+        return EPSILON_GREEDY, self.epsilon, 0
+
+
+class OnPolicyControl(Control):
+    """Learns the values of the policy that it follows, exploration included."""
+
+    def target(self, mdp: MDP, seed: int) -> Solution:
+        if self.exploration == "softmax":
+            solution = _softmax_fixed_point(mdp, self.temperature)
+        elif epsilon := final_value(self.epsilon):
+            solution = solve_exactly(mdp.exploring(epsilon))
+        else:
+            return solve_exactly(mdp)
+        best = action_values(mdp, solution.values).max(axis=1)
+        return _ExploringLater(mdp, best, solution.error, solution.passes, None, solution.values)
+
+
+@dataclass(frozen=True)
+class _ExploringLater(Solution):
+    """Its values are, like the learner's, each state's largest Q: only later actions explore."""
+
+    exploring_values: Floats
+
+    @cached_property
+    def q(self) -> Floats:
+        return action_values(self.mdp, self.exploring_values)
+
+
+def _softmax_fixed_point(mdp: MDP, temperature: float) -> Solution:
+    """The values of a policy that is the softmax of its own Q. There may be several."""
+    solution, policy = solve_exactly(mdp), policy_table(mdp, "uniform", 0)
+    for round_ in range(_SOFTMAX_ROUNDS):
+        q = action_values(mdp, solution.values).clip(-1e100, 1e100)
+        weights = np.exp((q - q.max(axis=1, keepdims=True)) / temperature) * mdp.available
+        change = weights / weights.sum(axis=1, keepdims=True).clip(1e-300) - policy
+        if round_ and np.abs(change).max() < 1e-6:
+            break
+        # Whole steps can swing between two policies for ever.
+        policy = policy + change * 10 / (10 + round_)
+        solution = solve_exactly(mdp.following(policy))
+    return solution

@@ -1,0 +1,179 @@
+"""Monte Carlo: play an episode, then average in its returns from last to first (chapter 5)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from solvers.arrays import Flags
+from solvers.clock import PHASE
+from solvers.compiled import inline, kernel
+from solvers.learning.agent import MOVED, OVER, PLAYING, RETURNED, Agent, Step, entry_of, step_at
+from solvers.learning.choice import choose
+from solvers.learning.episode import count, finish_if_over, next_update, take
+from solvers.learning.learner import (
+    ON_POLICY,
+    Episodes,
+    Learner,
+    OnPolicyControl,
+    Prediction,
+    about_learner,
+)
+from solvers.learning.one_step import BY_POLICY, BY_Q, PREDICTION_PRESETS
+from solvers.learning.records import Record, index
+from solvers.learning.rule import Buffers, Rule
+from solvers.learning.schedules import Alpha
+from solvers.learning.setting import Setting
+from solvers.learning.updates import one_step_target, update
+
+FAMILY = "Monte Carlo"
+
+FirstVisit = Annotated[
+    bool,
+    Field(
+        title="First visits only",
+        description="Count only the first visit in each episode to a state (for Q, to a state "
+        "and action). If off, every visit counts.",
+    ),
+]
+
+
+class Flow(Record):
+    """How far the returns have flowed back."""
+
+    later: float  # G_{t+1}
+    weight: float  # W, for importance sampling
+    time: int
+    first_visit: bool
+
+
+@inline
+def play(agent: Agent, flow: Flow, seen: Flags) -> None:
+    """One step of the episode. After the last, the returns are ready to flow."""
+    now = agent.now
+    state, action = now.state, choose(agent)
+    take(agent, action)
+    if flow.first_visit:
+        entry = entry_of(agent.settings, state, action)
+        step_at(agent, now.time - 1).skipped, seen[entry] = seen[entry], True
+    if now.stage == OVER:
+        flow.time, flow.later, flow.weight = now.time, 0.0, 1.0
+        count(agent.clock, agent.until, int(PHASE))
+
+
+@inline
+def step_back(agent: Agent, flow: Flow, seen: Flags) -> Step:
+    flow.time -= 1
+    agent.told.time = flow.time
+    step = step_at(agent, flow.time)
+    seen[entry_of(agent.settings, step.state, index(step.action))] = False
+    return step
+
+
+@kernel
+def monte_carlo(agent: Agent, flow: Flow, seen: Flags) -> None:
+    while next_update(agent):
+        if agent.now.stage == PLAYING:
+            play(agent, flow, seen)
+            continue
+        step = step_back(agent, flow, seen)
+        while step.skipped and flow.time > 0:
+            flow.later = step.reward + agent.settings.gamma * flow.later
+            step = step_back(agent, flow, seen)
+        if not step.skipped:
+            successor = step_at(agent, flow.time + 1).state
+            flow.later = one_step_target(agent, step.reward, flow.later, successor)
+            update(agent, step.state, index(step.action), flow.later)
+        agent.now.activity = RETURNED
+        if flow.time == 0:
+            finish_if_over(agent)
+
+
+class Returns(Rule):
+    def __init__(
+        self, kernel: Callable[..., None], agent: Agent, first_visit: bool, *more: Any
+    ) -> None:
+        self.flow = Flow.new(first_visit=first_visit)
+        self.seen = np.zeros(len(agent.table), np.bool_)  # [entry], in this episode
+        super().__init__(kernel, self.flow, self.seen, *more)
+
+    def buffers(self, agent: Agent) -> Buffers:
+        return {"flow": (self.flow.base, None), "seen": (self.seen, None)}
+
+    def carry_on(self, previous: Self, agent: Agent, kept: Flags) -> None:
+        flow, old, settings = self.flow, previous.flow, agent.settings
+        flow.time, flow.later, flow.weight = old.time, old.later, old.weight
+        if agent.now.stage == PLAYING and flow.first_visit:
+            steps = agent.path[: agent.now.time]
+            self.seen[steps["state"] * settings.columns + steps["action"] * settings.by_action] = 1
+
+
+def pseudocode(policy: str, *learning: str) -> tuple[str, ...]:
+    """`learning` begins at line 4."""
+    return (
+        "For each episode:",
+        f"  Play it to the end, choosing {policy}",
+        r"  $G \gets 0$. For each step $t$, from last to first:",
+        r"    $G \gets R_{t+1} + \gamma\,G$",
+        *(f"    {line}" for line in learning),
+    )
+
+
+class MonteCarlo(Learner):
+    alpha: Alpha = None
+
+    lines, ahead, bootstraps = {MOVED: 1, RETURNED: 5}, "G_{t+1}", False
+    remark = "The target is the return from that step on."
+
+    def remembered_steps(self, step_cap: int) -> int:
+        return step_cap
+
+
+_PREDICTION = r"V(S_t) \gets V(S_t) + \alpha\,[G - V(S_t)]"
+_CONTROL = r"Q(S_t,A_t) \gets Q(S_t,A_t) + \alpha\,[G - Q(S_t,A_t)]"
+COUNTED = "If this visit counts (the first, or every one):"
+
+
+class MCPrediction(MonteCarlo, Prediction):
+    name: Literal["mc_prediction"] = "mc_prediction"
+    first_visit: FirstVisit = True
+    about = about_learner(
+        title="Monte Carlo prediction",
+        family=FAMILY,
+        summary="Plays whole episodes, and averages the returns that follow each state.",
+        kind=ON_POLICY,
+        equation=_PREDICTION,
+        pseudocode=pseudocode(BY_POLICY, COUNTED, f"  ${_PREDICTION}$"),
+        suits=PREDICTION_PRESETS,
+        predicts=True,
+        units=("update", "phase", "iteration"),
+    )
+
+    def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
+        return Returns(monte_carlo, agent, self.first_visit)
+
+
+class MCControl(MonteCarlo, OnPolicyControl):
+    name: Literal["mc_control"] = "mc_control"
+    episodes: Episodes = 10_000
+    first_visit: FirstVisit = True
+    about = about_learner(
+        title="Monte Carlo control",
+        family=FAMILY,
+        summary="Averages the returns that follow each action, and plays the next episode by them.",
+        kind=ON_POLICY,
+        equation=_CONTROL,
+        pseudocode=pseudocode(BY_Q, COUNTED, f"  ${_CONTROL}$"),
+        suits=("russell-norvig", "small-grid", "dyna-maze", "random-walk"),
+        units=("update", "phase", "iteration"),
+    )
+
+    def ample_steps(self, states: int) -> int:
+        # Its policy changes only between episodes, so one that loops would waste a long cap.
+        return max(1000, 20 * states)
+
+    def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
+        return Returns(monte_carlo, agent, self.first_visit)
