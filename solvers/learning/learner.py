@@ -55,11 +55,13 @@ ExploringStarts = Annotated[
 
 def about_learner(*, predicts: bool = False, **fields: Any) -> About:
     curves = ("returns", "rms_error", "policy_value", "lengths", "epsilons")
+    defaults: dict[str, Any] = {"table": "q", "curves": curves}
+    if predicts:
+        defaults = {"table": "v", "curves": ("rms_error", "returns", "lengths")}
     return About(
         learns=True,
         iteration="episode",
-        curves=("rms_error", "returns", "lengths") if predicts else curves,
-        **{"table": "v" if predicts else "q", **fields},
+        **(defaults | fields),
     )
 
 
@@ -116,6 +118,9 @@ class Learner(Algorithm):
 
     def line(self, activity: int) -> int | None:
         return self.lines.get(activity, self.lines.get(MOVED if activity == LEARNED else LEARNED))
+
+    def equation(self) -> str:
+        return self.about.equation
 
     def symbols(self, kinds: list[int]) -> list[str]:
         """The TeX for each term of a target."""

@@ -132,6 +132,14 @@ class MonteCarlo(Learner):
         return step_cap
 
 
+class MonteCarloControl(MonteCarlo):
+    episodes: Episodes = 10_000
+
+    def ample_steps(self, states: int) -> int:
+        # The policy changes only between episodes, so one that loops would waste a long cap.
+        return max(1000, 20 * states)
+
+
 _PREDICTION = r"V(S_t) \gets V(S_t) + \alpha\,[G - V(S_t)]"
 _CONTROL = r"Q(S_t,A_t) \gets Q(S_t,A_t) + \alpha\,[G - Q(S_t,A_t)]"
 COUNTED = "If this visit counts (the first, or every one):"
@@ -156,9 +164,8 @@ class MCPrediction(MonteCarlo, Prediction):
         return Returns(monte_carlo, agent, self.first_visit)
 
 
-class MCControl(MonteCarlo, OnPolicyControl):
+class MCControl(MonteCarloControl, OnPolicyControl):
     name: Literal["mc_control"] = "mc_control"
-    episodes: Episodes = 10_000
     first_visit: FirstVisit = True
     about = about_learner(
         title="Monte Carlo control",
@@ -170,10 +177,6 @@ class MCControl(MonteCarlo, OnPolicyControl):
         suits=("russell-norvig", "small-grid", "dyna-maze", "random-walk"),
         units=("update", "phase", "iteration"),
     )
-
-    def ample_steps(self, states: int) -> int:
-        # Its policy changes only between episodes, so one that loops would waste a long cap.
-        return max(1000, 20 * states)
 
     def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
         return Returns(monte_carlo, agent, self.first_visit)

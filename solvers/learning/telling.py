@@ -46,7 +46,7 @@ def tell(learner: "Learner", setting: Setting, agent: Agent, episode: int) -> Sa
 
     return Sample(
         text=f"{_story(setting, transition, imagined, episode)} {learner.remark}".strip(),
-        equation=learner.about.equation,
+        equation=learner.equation(),
         line=learner.line(agent.now.activity),
         update=int(agent.clock[UPDATE]),
         iteration=episode,
