@@ -1,10 +1,36 @@
 """The `bellmanlab` command. Commands import what they need when run, so `--help` is instant."""
 
-from typing import Annotated
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
+from typer import Argument, Option
 
-cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+cli = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+# The options that are left over are looked up in the catalogue, which is slow to import.
+command_with_settings = partial(
+    cli.command,
+    context_settings={"ignore_unknown_options": True},
+    epilog="SOURCE is a preset's name, a map, world or run file, or - for standard input. "
+    "SETTINGS are --seed, the world's (--gamma 1 --step-reward -0.04) and the algorithm's "
+    "(--max-iterations 3 --in-place); `bellmanlab algorithms NAME` lists them.",
+)
+
+Algorithm = Annotated[
+    str | None, Option("--algorithm", "-a", show_default="the run file's, or exact")
+]
+Legend = Annotated[
+    list[str] | None, Option(metavar="SYMBOL=MEANING", help="Such as X=wall or P=-1; repeatable.")
+]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write here, not to the terminal.")]
+TableName = Literal["values", "q", "policy"]
 
 
 @cli.callback(invoke_without_command=True)
@@ -17,16 +43,16 @@ def playground(context: typer.Context) -> None:
 @cli.command()
 def serve(
     host: Annotated[
-        str, typer.Option(help="Address to listen on; 0.0.0.0 lets other machines in.")
+        str, Option(help="Address to listen on; 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, show_default="8000, or any free port")
+        int | None, Option(min=0, max=65535, show_default="8000, or any free port")
     ] = None,
-    workers: Annotated[int, typer.Option(min=1, help="Number of server processes.")] = 1,
+    workers: Annotated[int, Option(min=1, help="Number of server processes.")] = 1,
     prefix: Annotated[
-        str | None, typer.Option(help="Path to serve under, such as /lab, behind a proxy.")
+        str | None, Option(help="Path to serve under, such as /lab, behind a proxy.")
     ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Start the server."""
     import app.serve
@@ -34,5 +60,94 @@ def serve(
     app.serve.serve(host, port, workers, prefix, browser)
 
 
-def main() -> None:
-    cli()
+@command_with_settings()
+def solve(
+    arguments: Annotated[list[str], Argument(metavar="SOURCE [SETTINGS]")],
+    algorithm: Algorithm = None,
+    format: Annotated[Literal["grid", "json", "csv"], Option("--format", "-f")] = "grid",
+    table: Annotated[TableName | None, Option(show_default="values and policy")] = None,
+    decimals: Annotated[int, Option(min=0, max=15, help="Shown in the grid.")] = 2,
+    legend: Legend = None,
+) -> None:
+    """Run an algorithm, and print the values and arrows."""
+    from app.cli import commands
+
+    commands.solve(arguments, algorithm, legend or [], format, table, decimals)
+
+
+@command_with_settings()
+def check(
+    arguments: Annotated[list[str], Argument(metavar="SOURCE ANSWER [SETTINGS]")],
+    algorithm: Algorithm = None,
+    table: Annotated[TableName, Option(help="What the file ANSWER holds.")] = "values",
+    format: Annotated[Literal["text", "json"], Option("--format", "-f")] = "text",
+    decimals: Annotated[int | None, Option(show_default="those written")] = None,
+    legend: Legend = None,
+) -> None:
+    """Check a homework table. Exits with 1 if it is wrong."""
+    from app.cli import commands
+
+    if not commands.check(arguments, algorithm, legend or [], format, table, decimals):
+        raise typer.Exit(1)
+
+
+@cli.command("import")
+def import_file(
+    file: Annotated[str, Argument(help="A map in any form, or - for standard input.")],
+    legend: Legend = None,
+    output: Output = None,
+) -> None:
+    """Turn a map file into a world's JSON."""
+    from app.cli import commands
+
+    commands.import_file(file, legend or [], output)
+
+
+@command_with_settings()
+def export(
+    arguments: Annotated[list[str], Argument(metavar="SOURCE WHAT [SETTINGS]")],
+    algorithm: Algorithm = None,
+    format: Annotated[str | None, Option("--format", "-f", show_default="the first")] = None,
+    decimals: Annotated[int, Option(help="Shown in LaTeX.")] = 2,
+    server: Annotated[str, Option(help="What a request calls.")] = "http://127.0.0.1:8000",
+    legend: Legend = None,
+    output: Output = None,
+) -> None:
+    """Write a run, or what it computes, as a file.
+
+    WHAT is world, run or mdp (json); values, q or policy (csv, latex); curves (csv); or request
+    (curl, python).
+    """
+    from app.cli import commands
+
+    commands.export(
+        arguments, algorithm, legend or [], output, format=format, decimals=decimals, server=server
+    )
+
+
+@cli.command()
+def presets() -> None:
+    """List the ready worlds."""
+    from app.cli import commands
+
+    commands.list_presets()
+
+
+@cli.command()
+def algorithms(name: Annotated[str | None, Argument()] = None) -> None:
+    """List the algorithms, or the settings of one."""
+    from app.cli import commands
+
+    commands.list_algorithms(name)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        sys.exit(cli(arguments, prog_name="bellmanlab", standalone_mode=False))
+    except Exception as error:
+        from app.cli.console import explain
+
+        if (message := explain(error)) is None:
+            raise
+        typer.echo(f"Error: {' '.join(message.splitlines())}", err=True)
+        sys.exit(2)

@@ -1,0 +1,146 @@
+"""What the commands do, once their options are read."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from app.cli.console import Position, progress, read_bytes, tell, write
+from app.cli.settings import configure, load_run, option, split_arguments
+from solvers.catalogue import ALGORITHMS
+from solvers.clock import END
+from solvers.exchange import drawing, exporting
+from solvers.exchange.csv_text import write_csv
+from solvers.exchange.drawing import TableName
+from solvers.exchange.importing import find_json, read_file
+from solvers.exchange.legend import read_legend
+from solvers.exchange.text import decode
+from solvers.homework.check import Homework, Verdict, WrongEntry
+from solvers.homework.check import check as check_homework
+from solvers.player import Player
+from solvers.presets import presets
+from solvers.run import Run
+from solvers.stage import list_stages
+from solvers.world import World
+
+_MOST_SHOWN = 20
+
+
+def solve(
+    arguments: list[str],
+    algorithm: str | None,
+    legend: list[str],
+    form: str,
+    table: TableName | None,
+    decimals: int,
+) -> None:
+    (source,), settings = split_arguments(arguments, "SOURCE")
+    run = configure(load_run(source, legend), algorithm, settings)
+    player, noun = Player(list_stages(run)), run.algorithm.about.iteration
+
+    def position() -> Position:
+        done = player.count("iteration")
+        return f"{noun} {done:,}", done, run.algorithm.planned_iterations
+
+    with progress(position):
+        player.play(END)
+    if form == "json":
+        write(player.view().report([table] if table else run.include).to_json())
+        return
+    names: list[TableName] = [table] if table else ["values", "policy"]
+    report = player.view().report([*names, "greedy"])
+    if form == "csv":
+        write(write_csv(drawing.plain_rows(report, names[0])))
+    else:
+        write("\n\n".join(drawing.as_text(report, name, run.world, decimals) for name in names))
+    count = report.facts["iterations"]
+    ending = f"{report.facts['status'].capitalize()} after {count:,} {noun}{'s' * (count != 1)}."
+    tell([*report.facts["notes"], *[ending] * (run.algorithm.name != "exact")])
+
+
+def check(
+    arguments: list[str],
+    algorithm: str | None,
+    legend: list[str],
+    form: str,
+    table: TableName,
+    decimals: int | None,
+) -> bool:
+    (source, answer), settings = split_arguments(arguments, "SOURCE", "ANSWER")
+    run = configure(load_run(source, legend), algorithm, settings)
+    given: Any = decode(read_bytes(answer))
+    if (document := find_json(given)) is not None:
+        given = document.get(table, "")
+    with progress(lambda: ("checking", 0, None)):
+        verdict = check_homework(
+            Homework.model_validate({"run": run, table: given, "decimals": decimals})
+        )
+    write(verdict.model_dump_json() if form == "json" else _verdict_text(verdict, run))
+    return verdict.correct
+
+
+def _verdict_text(verdict: Verdict, run: Run) -> str:
+    def shown(entry: Any) -> str:
+        if isinstance(entry, list):
+            return " or ".join(map(str, entry))
+        return "nothing" if entry is None else f"{entry:.6g}"
+
+    def line(wrong: WrongEntry) -> str:
+        where = f"cell {list(wrong.cell)}" if wrong.cell else f"state {wrong.state}"
+        if wrong.action is not None:
+            where += f", action {run.world.actions[wrong.action] if run.world else wrong.action}"
+        return f"  {where}: {shown(wrong.given)}, should be {shown(wrong.expected)}"
+
+    lines = [verdict.message, *map(line, verdict.wrong[:_MOST_SHOWN])]
+    if verdict.wrong_count > _MOST_SHOWN:
+        lines.append(f"  and {verdict.wrong_count - _MOST_SHOWN:,} more")
+    return "\n".join([*lines, *(slip.message for slip in verdict.explanations), *verdict.notes])
+
+
+def import_file(source: str, legend: list[str], output: Path | None) -> None:
+    imported = read_file(read_bytes(source), read_legend(legend))
+    tell(imported.notes)
+    document = imported.model_dump(mode="json", exclude_unset=True)
+    write(exporting.pretty_json(document["run"] or document["world"]), output)
+
+
+def export(
+    arguments: list[str],
+    algorithm: str | None,
+    legend: list[str],
+    output: Path | None,
+    **options: object,
+) -> None:
+    (source, what), settings = split_arguments(arguments, "SOURCE", "WHAT")
+    run = configure(load_run(source, legend), algorithm, settings)
+    request = exporting.Export.model_validate({"run": run, "what": what, **options})
+    with progress(lambda: ("exporting", 0, None)):
+        file = exporting.export(request)
+    write(file.content, output)
+
+
+def list_presets() -> None:
+    rows = [[p.name, "{}x{}".format(*p.world.shape), p.title] for p in presets()]
+    write(drawing.align(rows, str.ljust))
+
+
+def list_algorithms(name: str | None) -> None:
+    if name is None:
+        write(drawing.align([[n, e.about.summary] for n, e in ALGORITHMS.items()], str.ljust))
+        return
+    algorithm = configure(Run(world=World(map=["."])), name, {}).algorithm
+    sections = [f"{algorithm.about.title}. {algorithm.about.summary}"]
+    for title, model in (("Parameters", type(algorithm)), ("World settings", World)):
+        rows = [
+            ["", option(name), _default(field.default), field.description or ""]
+            for name, field in model.model_fields.items()
+            if name not in ("name", "map")
+        ]
+        sections.append(f"{title}, with their defaults:\n{drawing.align(rows, str.ljust)}")
+    write("\n\n".join(sections))
+
+
+def _default(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(value)
+    return value if isinstance(value, str) else orjson.dumps(value, dict).decode()

@@ -1,0 +1,116 @@
+"""Options that follow from the catalogue: every world setting and algorithm parameter is one."""
+
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+
+from app.cli.console import read_bytes, tell
+from solvers.catalogue import ALGORITHMS
+from solvers.errors import InputError, quote
+from solvers.exchange.importing import read_file
+from solvers.exchange.legend import read_legend
+from solvers.exchange.text import decode
+from solvers.presets import presets
+from solvers.run import Run
+from solvers.table import Table
+from solvers.world import World
+
+Settings = dict[str, Any]
+
+_MODELS = (World, *ALGORITHMS.values())
+SWITCHES = {n for m in _MODELS for n, field in m.model_fields.items() if field.annotation is bool}
+
+
+def option(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
+def split_arguments(arguments: list[str], *names: str) -> tuple[list[str], Settings]:
+    """The positional arguments, which must match `names`, and the settings among them."""
+    positional, settings, rest = [], {}, arguments[::-1]
+    while rest:
+        argument = rest.pop()
+        if not argument.startswith("--"):
+            positional.append(argument)
+            continue
+        field, equals, value = argument[2:].partition("=")
+        field = field.replace("-", "_")
+        if not equals and field.removeprefix("no_") in SWITCHES:
+            value = rest.pop() if rest[-1:] in (["true"], ["false"]) else "true"
+            if field.startswith("no_"):
+                field, value = field.removeprefix("no_"), "false"
+        elif not equals:
+            if not rest:
+                raise InputError(f"{argument} needs a value, or is no option. See --help.")
+            value = rest.pop()
+        settings[field] = read_value(field, value)
+    if len(positional) != len(names):
+        got = ", ".join(map(quote, positional)) or "none"
+        raise InputError(f"Give {' and '.join(names)} (got {got}). See --help.")
+    return positional, settings
+
+
+def read_value(field: str, text: str) -> Any:
+    """JSON, the contents of @FILE, or else a word."""
+    if text.startswith("@"):
+        text = decode(read_bytes(text[1:]))
+    with suppress(ValueError):
+        return from_json(text)
+    return text.split(",") if field in ("actions", "map") else text
+
+
+def load_run(source: str, legend: list[str]) -> Run:
+    names = [preset.name for preset in presets()]
+    if source in names and not Path(source).is_file():
+        return Run.model_validate({"world": source})
+    if source != "-" and not Path(source).exists():
+        raise InputError(
+            f"{quote(source)} is neither a file nor a preset. "
+            + _suggest(source, names, "`bellmanlab presets` lists them.")
+        )
+    imported = read_file(read_bytes(source), read_legend(legend))
+    tell(imported.notes)
+    return imported.run or Run(world=imported.world)
+
+
+def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
+    """Settings go over the run's own. Another algorithm starts from its defaults."""
+    name = algorithm or run.algorithm.name
+    if name not in ALGORITHMS:
+        raise InputError(
+            f"There is no algorithm {quote(name)}. "
+            + _suggest(name, list(ALGORITHMS), "`bellmanlab algorithms` lists them.")
+        )
+    kind, model = ("world", run.world) if run.world else ("mdp", run.mdp)
+    assert model is not None
+    document = {field: getattr(run, field) for field in run.model_fields_set}
+    document[kind] = dict(model)
+    document["algorithm"] = dict(run.algorithm) if name == run.algorithm.name else {"name": name}
+    places = (
+        dict.fromkeys((World if run.world else Table).model_fields, document[kind])
+        | dict.fromkeys(ALGORITHMS[name].model_fields.keys() - {"name"}, document["algorithm"])
+        | {"seed": document}
+    )
+    for field, value in settings.items():
+        if field not in places:
+            raise InputError(_no_such_option(field, name, list(places)))
+        places[field][field] = value
+    if not settings.keys() & type(model).model_fields.keys():
+        document[kind] = model
+    return Run.model_validate(document)
+
+
+def _no_such_option(field: str, algorithm: str, fields: list[str]) -> str:
+    fault = f"{algorithm} has no option {option(field)}."
+    if owners := [name for name, entry in ALGORITHMS.items() if field in entry.model_fields]:
+        return f"{fault} Choose an algorithm that does, such as --algorithm {owners[0]}."
+    otherwise = f"`bellmanlab algorithms {algorithm}` lists them."
+    return f"{fault} {_suggest(option(field), list(map(option, fields)), otherwise)}"
+
+
+def _suggest(word: str, choices: list[str], otherwise: str) -> str:
+    close = get_close_matches(word, choices, n=1)
+    return f"Did you mean {close[0]}?" if close else otherwise

@@ -1,0 +1,58 @@
+"""Maps in, results out."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from app.capacity import Account
+from app.parsing import parse
+from app.routing import compute, json_response, solver_router, to_json
+from solvers.exchange.exporting import Export, export
+from solvers.exchange.importing import Imported, read_file
+from solvers.exchange.legend import Question, UnknownSymbols, read_legend
+
+router = solver_router("Import and export")
+
+# Measured on the form that takes the most, a spreadsheet of empty cells, and rounded up.
+BYTES_PER_BYTE_READ = 24
+FILE = {"schema": {"type": "string"}, "example": "SFFF\nFHFH\nFFFH\nHFFG\n"}
+LEGEND = (
+    "`SYMBOL=MEANING`, or a JSON object of them. A meaning is wall, floor, start, goal, "
+    "terminal, a number for an exit that pays it, or a tile."
+)
+
+
+@router.post(
+    "/api/import",
+    response_model=Imported,
+    responses={422: {"model": Question, "description": "Bad input, or unknown symbols"}},
+    openapi_extra={"requestBody": {"required": True, "content": {"text/plain": FILE}}},
+)
+async def import_file(
+    request: Request,
+    legend: Annotated[list[str], Query(description=LEGEND)] = [],  # noqa: B006
+) -> Response:
+    """Read a map, world, run or Gymnasium table. The body is the file's bytes."""
+    body, account = await request.body(), Account.of(request)
+
+    def read() -> Response:
+        account.hold("work", BYTES_PER_BYTE_READ * len(body))
+        try:
+            imported = read_file(body, read_legend(legend), partial(parse, account=account))
+        except UnknownSymbols as error:
+            return Response(to_json(error.question), 422, media_type="application/json")
+        return json_response(imported.to_json())
+
+    return await compute(request, read)
+
+
+@router.post(
+    "/api/export",
+    responses={200: {"description": "The file", "content": {"text/csv": {}, "text/plain": {}}}},
+)
+def export_file(request: Export) -> Response:
+    """A world, run or Gymnasium table as JSON, a table or curves as CSV, LaTeX, or a snippet."""
+    file = export(request)
+    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+    return Response(file.content, headers=headers, media_type=file.media_type)

@@ -1,0 +1,12 @@
+from fastapi import Response
+
+from app.routing import json_response, solver_router
+from solvers.homework.check import Homework, Verdict, check
+
+router = solver_router("Homework")
+
+
+@router.post("/api/check", response_model=Verdict)
+def check_homework(homework: Homework) -> Response:
+    """Mark a table of V or Q, or a policy, and name the slip that would make it right."""
+    return json_response(check(homework))

@@ -1,0 +1,146 @@
+"""A run, or something that it computes, as a file to take away."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import orjson
+from pydantic import ConfigDict, Field, model_validator
+
+from solvers.clock import END, Moment
+from solvers.errors import InputError
+from solvers.exchange.csv_text import write_csv
+from solvers.exchange.drawing import TableName, as_latex, plain_rows
+from solvers.exchange.snippets import as_curl, as_python
+from solvers.exchange.transitions import table_json
+from solvers.measures import MEASURES, Curves
+from solvers.pacing import tick
+from solvers.report import LOGS
+from solvers.run import Run
+from solvers.schema import Description
+from solvers.solve import solve
+from solvers.timeline import Timeline
+from solvers.world import World
+
+What = Literal["world", "run", "mdp", "values", "q", "policy", "curves", "request"]
+Format = Literal["json", "csv", "latex", "curl", "python"]
+
+FORMATS: dict[What, tuple[Format, ...]] = {
+    "world": ("json",),
+    "run": ("json",),
+    "mdp": ("json",),
+    "values": ("csv", "latex"),
+    "q": ("csv", "latex"),
+    "policy": ("csv", "latex"),
+    "curves": ("csv",),
+    "request": ("curl", "python"),
+}
+_SUFFIXES = {"latex": "tex", "curl": "sh", "python": "py"}
+_MEDIA_TYPES = {"json": "application/json", "csv": "text/csv"}
+
+
+class Export(Description):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"run": {"world": "russell-norvig"}, "what": "values"}]}
+    )
+
+    run: Run
+    what: What
+    format: Format | None = Field(default=None, description="By default, the first that fits.")
+    at: Moment = Field(default=END, description="The moment of a table; by default the end.")
+    decimals: int = Field(default=2, ge=0, le=15, description="For LaTeX. CSV has every digit.")
+    server: str = Field(
+        default="http://127.0.0.1:8000",
+        pattern=r"^https?://[A-Za-z0-9_.:/~%\[\]-]+$",
+        max_length=500,
+        description="The address that curl and Python call.",
+    )
+
+    @model_validator(mode="after")
+    def _check_format(self) -> Self:
+        if self.format not in (None, *FORMATS[self.what]):
+            formats = " or ".join(FORMATS[self.what])
+            raise InputError(f"format: Export {self.what} as {formats}, not as {self.format}.")
+        return self
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    media_type: str
+    content: bytes
+
+
+def export(request: Export) -> File:
+    form = request.format or FORMATS[request.what][0]
+    content = _content(request, form)
+    return File(
+        f"{request.what}.{_SUFFIXES.get(form, form)}",
+        _MEDIA_TYPES.get(form, "text/plain"),
+        content.encode() if isinstance(content, str) else content,
+    )
+
+
+def _content(request: Export, form: Format) -> str | bytes:
+    run = request.run
+    match request.what:
+        case "world":
+            if run.world is None:
+                raise InputError("what: This run has an `mdp` and no world. Export `mdp`.")
+            return pretty_json(_world_document(run.world))
+        case "run":
+            return pretty_json(_run_document(run))
+        case "mdp":
+            if run.mdp is not None:
+                return run.mdp.model_dump_json()
+            return table_json(run.compile())
+        case "request":
+            write = as_curl if form == "curl" else as_python
+            return write(_run_document(run), request.server.rstrip("/"))
+        case "curves":
+            return write_csv(_curve_rows(run, request.at))
+        case name:
+            return _table(request, name, form)
+
+
+def _table(request: Export, name: TableName, form: Format) -> str:
+    include = [name, "greedy"] if name == "policy" else [name]
+    report = solve(request.run.model_copy(update={"include": include}), request.at)
+    tick()  # A file has no place to say that the run was cut short, so refuse it.
+    if form == "csv":
+        return write_csv(plain_rows(report, name))
+    return as_latex(report, name, request.run.world, request.decimals)
+
+
+def pretty_json(document: object) -> bytes:
+    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _world_document(world: World) -> dict[str, Any]:
+    """Every setting, so that the file keeps its meaning; of a tile, only what was given."""
+    tiles = {n: tile.model_dump(mode="json", exclude_unset=True) for n, tile in world.tiles.items()}
+    return world.model_dump(mode="json") | {"tiles": tiles}
+
+
+def _run_document(run: Run) -> dict[str, Any]:
+    unused = {name for name in ("world", "mdp", "edits", "drive") if not getattr(run, name)}
+    document = run.model_dump(mode="json", exclude=unused)
+    return document | ({"world": _world_document(run.world)} if run.world else {})
+
+
+def _curve_rows(run: Run, at: Moment) -> Iterator[list[Any]]:
+    """A row an iteration. Curves that need the exact answer are measured where the page's are."""
+    names = run.algorithm.about.curves
+    if not names:
+        raise InputError(f"what: {run.algorithm.name} has no curves. Try value_iteration.")
+    timeline = Timeline(run)
+    timeline.seek(at)
+    logs = timeline.report(["work", *(name for name in names if name in LOGS)]).tables
+    measured = Curves(timeline).measure((name for name in names if name in MEASURES), math.inf)
+    columns = {name: dict(enumerate(log.tolist(), 1)) for name, log in logs.items()}
+    for name, curve in measured["curves"].items():
+        columns[name] = dict(zip(measured["iterations"], curve, strict=True))
+    yield ["iteration", *columns]
+    for iteration in range(1, timeline.count("iteration") + 1):
+        yield [iteration, *(column.get(iteration) for column in columns.values())]
