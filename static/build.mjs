@@ -4,8 +4,7 @@ import { build } from "esbuild";
 
 const outdir = "static/dist";
 
-rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: readdirSync("static/entries").map((name) => `static/entries/${name}`),
   outdir,
   bundle: true,
@@ -17,7 +16,12 @@ await build({
   assetNames: "assets/[name]-[hash]",
   loader: { ".woff2": "file", ".woff": "file" },
   logLevel: "warning",
+  metafile: true,
 });
+// Old chunks go last, so that a running server never lacks a file.
+for (const name of readdirSync(`${outdir}/chunks`)) {
+  if (!(`${outdir}/chunks/${name}` in metafile.outputs)) rmSync(`${outdir}/chunks/${name}`);
+}
 cpSync("static/icon.svg", `${outdir}/icon.svg`);
 for (const name of ["swagger-ui-bundle.js", "swagger-ui.css"]) {
   cpSync(`node_modules/swagger-ui-dist/${name}`, `${outdir}/swagger/${name}`);

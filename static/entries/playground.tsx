@@ -1,1 +1,11 @@
 import "../styles/base.css";
+import "../styles/playground.css";
+import { readEmbedding } from "../playground/embedding";
+import { Playground } from "../playground/Playground";
+import { startLab } from "../playground/start";
+import { mountPage } from "../ui/mount";
+
+void mountPage(async (catalogue) => {
+  const hidden = readEmbedding();
+  return <Playground lab={await startLab(catalogue, hidden !== null)} hidden={hidden} />;
+});

@@ -1,0 +1,27 @@
+import { formatCell, formatNumber, formatSigned } from "../ui/format";
+import { actionName } from "../world/actions";
+import { hasWind } from "../world/terrain";
+import { arrowsAt, type Scene, valueAt } from "./scene";
+
+/** What a cell shows, in words: its number first, then its arrows and its tile. */
+export function describeCell(scene: Scene, state: number): string {
+  const { ground, world } = scene.terrain;
+  const tile = ground[state];
+  if (tile.kind === "wall") return "wall";
+  const value = valueAt(scene, state);
+  const arrows = arrowsAt(scene, state).flatMap((share, action) => (share === 1 ? [world.actions[action]] : []));
+  const parts = [
+    value === null ? scene.known?.[state] === 0 && "no value yet" : formatCell(value, scene.decimals),
+    arrows.map(actionName).join(" or "),
+    scene.changed?.[state] && "arrow changed",
+    scene.suboptimal?.[state] && "not optimal",
+    tile.kind !== "floor" && tile.kind,
+    tile.reward != null && `reward ${formatSigned(tile.reward)}`,
+    tile.jump && `to [${tile.jump.join(", ")}]`,
+    hasWind(tile) && `wind [${tile.wind.join(", ")}]`,
+    tile.slip != null && `slip ${formatNumber(tile.slip)}`,
+    scene.agent === state && "agent here",
+    scene.marks?.some((mark) => mark.state === state && mark.tone === "wrong") && "marked wrong",
+  ];
+  return parts.filter(Boolean).join(", ") || "floor";
+}

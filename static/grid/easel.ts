@@ -1,0 +1,23 @@
+import type { Camera } from "./camera";
+import type { Palette } from "./palette";
+import type { Pen } from "./pen";
+import type { Scene } from "./scene";
+import type { Point } from "./shapes";
+
+/** The smallest cells, in pixels, that have room for each kind of detail. */
+export const ROOM = { lines: 8, arrows: 12, wedges: 18, numbers: 32, captions: 58, wedgeNumbers: 74 };
+
+/** What every part of the painting works from. */
+export interface Easel {
+  pen: Pen;
+  scene: Scene;
+  camera: Camera;
+  palette: Palette;
+  /** Each cell's colour. */
+  pixels: Uint32Array;
+  /** The cells in view, if they are large enough for any detail. */
+  states: number[];
+  centre: (state: number) => Point;
+  /** True for a cell that is drawn as its tile, with no value. */
+  solid: (state: number) => boolean;
+}

@@ -1,0 +1,98 @@
+// The tables on a grid: numbers, arrows and wedges of action values.
+import type { Action, Cell } from "../api/types";
+import { formatCell } from "../ui/format";
+import { DIRECTIONS } from "../world/actions";
+import { type Easel, ROOM } from "./easel";
+import { cssOf, inkOn } from "./palette";
+import { colourScale } from "./scale";
+import { arrowsAt, valueAt } from "./scene";
+import { arrowhead, circle, line, offset, type Point, polygon, square } from "./shapes";
+
+export function paintNumbers({ pen, scene, camera: { cell }, pixels, states, centre, solid }: Easel): void {
+  const size = Math.min(Math.max(cell * 0.21, 10.5), 26);
+  for (const state of states) {
+    const value = valueAt(scene, state);
+    if (value === null || solid(state)) continue;
+    pen.text(formatCell(value, scene.decimals), ...centre(state), { colour: inkOn(pixels[state]), size });
+  }
+}
+
+export function paintArrows({ pen, scene, camera: { cell }, palette, pixels, states, centre, solid }: Easel): void {
+  const { actions } = scene.terrain.world;
+  const atEdge = cell >= ROOM.numbers && !scene.hideNumbers;
+  const paths = new Map<string, string>();
+  let flagged = "";
+  for (const state of states) {
+    if (solid(state)) continue;
+    const ink = scene.q && cell >= ROOM.wedges && valueAt(scene, state) !== null ? undefined : inkOn(pixels[state]);
+    const changed = scene.changed?.[state];
+    arrowsAt(scene, state).forEach((share, action) => {
+      if (!(share > 0)) return;
+      const shape = arrow(centre(state), DIRECTIONS[actions[action]], cell, atEdge, 0.4 + 0.6 * share, !ink);
+      if (changed) flagged += shape;
+      const colour = ink ?? inkOn(colourScale(scene.range, palette)(scene.q?.[state * actions.length + action] ?? 0));
+      paths.set(colour, (paths.get(colour) ?? "") + shape);
+    });
+  }
+  pen.stroke(flagged, { colour: palette.lit, width: Math.max(cell * 0.09, 3) });
+  for (const [colour, path] of paths) pen.fill(path, colour, 0.82);
+}
+
+/** Beside a number an arrow is a head at the cell's edge; without one it has a shaft from the centre. */
+function arrow(centre: Point, direction: Cell, cell: number, atEdge: boolean, scale: number, small: boolean): string {
+  const size = Math.min(cell * (atEdge ? (small ? 0.06 : 0.1) : 0.24), atEdge ? 11 : 20) * scale;
+  if (direction === DIRECTIONS.stay) return circle(offset(centre, [1, 0], atEdge ? cell * 0.22 : 0), size * 0.5);
+  if (atEdge)
+    return polygon(arrowhead(offset(centre, direction, cell * (small ? 0.475 : 0.44)), direction, size, size * 0.8));
+  const tip = offset(centre, direction, (cell * 0.4 * scale) / Math.hypot(...direction) ** 0.5);
+  const [left, , right] = arrowhead(tip, direction, size, size * 0.62);
+  const [neckLeft, , neckRight] = arrowhead(tip, direction, size, size * 0.18);
+  const [tailLeft, , tailRight] = arrowhead(centre, direction, size * 0.18, size * 0.18);
+  return polygon([tailLeft, neckLeft, left, tip, right, neckRight, tailRight]);
+}
+
+/** The part of a cell that shows one action's value: a triangle, or a ninth if there are diagonal moves. */
+function wedge(centre: Point, action: Action, cell: number, ninths: boolean): { path: string; middle: Point } {
+  const direction = DIRECTIONS[action];
+  const middle = offset(centre, direction, cell * (ninths ? 1 / 3 : direction[0] ? 0.31 : 0.275));
+  if (ninths) return { path: square(middle, cell / 6), middle };
+  const [left, , right] = arrowhead(centre, [-direction[0], -direction[1]], cell / 2, cell / 2);
+  return { path: polygon([left, centre, right]), middle };
+}
+
+export function paintWedges({ pen, scene, camera: { cell }, palette, states, centre, solid }: Easel): void {
+  const { actions } = scene.terrain.world;
+  const ninths = actions.some((action) => action === "stay" || action.includes("_"));
+  const colourOf = colourScale(scene.range, palette);
+  const numbered = cell >= ROOM.wedgeNumbers && !scene.hideNumbers;
+  const size = Math.min(cell * 0.125, 15);
+  for (const state of states) {
+    if (solid(state) || valueAt(scene, state) === null || scene.terrain.ground[state].terminal) continue;
+    pen.fill(square(centre(state), cell / 2), palette.floor);
+    const wedges = actions.map((action, index) => ({
+      ...wedge(centre(state), action, cell, ninths),
+      value: scene.q?.[state * actions.length + index] ?? 0,
+    }));
+    for (const { path, value } of wedges) pen.fill(path, cssOf(colourOf(value)));
+    pen.stroke(wedges.map(({ path }) => path).join(""), { colour: palette.paper, width: 1, opacity: 0.45 });
+    for (const { middle, value } of numbered ? wedges : []) {
+      pen.text(formatCell(value), ...middle, { colour: inkOn(colourOf(value)), size });
+    }
+  }
+}
+
+/** A cross on each cell whose greedy action is not optimal. */
+export function paintSuboptimal({ pen, scene, camera: { cell }, palette, centre }: Easel): void {
+  const roomy = cell >= ROOM.numbers;
+  const arm = cell * (roomy ? 0.06 : 0.22);
+  let path = "";
+  scene.suboptimal?.forEach((wrong, state) => {
+    if (!wrong) return;
+    const middle = offset(centre(state), DIRECTIONS.up_right, roomy ? cell * 0.33 : 0);
+    for (const slant of [DIRECTIONS.up_right, DIRECTIONS.down_right]) {
+      path += line([offset(middle, slant, -arm), offset(middle, slant, arm)]);
+    }
+  });
+  if (cell >= ROOM.lines) pen.stroke(path, { colour: palette.paper, width: roomy ? 5 : 3 });
+  pen.stroke(path, { colour: palette.wrong, width: roomy ? 2.4 : 1.4 });
+}

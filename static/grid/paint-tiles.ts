@@ -1,0 +1,95 @@
+// What lies on the ground: starts, endings, rewards, jumps, wind and ice.
+import { formatSigned } from "../ui/format";
+import { DIRECTIONS } from "../world/actions";
+import { type Ground, hasWind, stateOf } from "../world/terrain";
+import { type Easel, ROOM } from "./easel";
+import { inkOn } from "./palette";
+import { arrowhead, bow, circle, line, offset, polygon, snowflake, square } from "./shapes";
+
+/** Beyond this many, rings on starts and goals, or arcs from jumps, would hide the picture. */
+const FEW = 12;
+
+export function paintTiles(easel: Easel): void {
+  for (const state of easel.states) {
+    const ground = easel.scene.terrain.ground[state];
+    if (ground.kind === "wall") continue;
+    if (easel.camera.cell >= ROOM.numbers && !easel.scene.wordless) paintLabels(easel, state, ground);
+    paintWeather(easel, state, ground);
+  }
+  paintLandmarks(easel);
+}
+
+function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): void {
+  const { pen, camera, pixels, centre, solid } = easel;
+  const { cell } = camera;
+  const colour = inkOn(pixels[state]);
+  const caption = kind === "floor" ? "" : kind;
+  const amount = reward == null ? "" : formatSigned(reward);
+  const size = Math.min(Math.max(cell * 0.125, 9), 14);
+  const roomy = cell >= ROOM.captions;
+  const [x, y] = centre(state);
+  if (solid(state)) {
+    const both = roomy && amount !== "";
+    if (both) pen.text(caption, x, y - cell * 0.15, { colour, size, opacity: 0.9 });
+    const large = Math.min(Math.max(cell * 0.22, 11), 26);
+    pen.text(amount || caption, x, y + (both ? cell * 0.07 : 0), { colour, size: large, weight: 600 });
+    return;
+  }
+  const ending = kind === "goal" || kind === "pit" || kind === "end";
+  if (ending) pen.stroke(square([x, y], cell * 0.44, cell * 0.04), { colour, width: 1.5, opacity: 0.75 });
+  const style = { colour, size, weight: 600, opacity: 0.85 };
+  if (ending) {
+    pen.text(`${roomy ? caption : ""} ${amount}`.trim(), x, y - cell * 0.28, style);
+    return;
+  }
+  const inset = cell * 0.44;
+  const top = y - inset + size * 0.5;
+  if (caption)
+    pen.text(cell >= 100 ? caption : caption[0].toUpperCase(), x - inset, top, { ...style, anchor: "start" });
+  if (amount) pen.text(amount, x + inset, top, { ...style, anchor: "end" });
+}
+
+function paintWeather({ pen, camera: { cell }, pixels, centre }: Easel, state: number, ground: Ground): void {
+  const style = { colour: inkOn(pixels[state]), width: cell >= ROOM.numbers ? 1.4 : 1, opacity: 0.55 };
+  const size = Math.max(cell * 0.06, 2);
+  if (hasWind(ground)) {
+    const strength = Math.min(Math.max(...ground.wind.map(Math.abs)), 3);
+    const middle = offset(centre(state), DIRECTIONS.down_left, cell * 0.32);
+    const spacing = (size * 1.1) / Math.hypot(...ground.wind);
+    for (let gust = 0; gust < strength; gust++) {
+      const tip = offset(middle, ground.wind, (gust + 1 - strength / 2) * spacing);
+      pen.stroke(line(arrowhead(tip, ground.wind, size, size)), style);
+    }
+  }
+  if (ground.slip != null) {
+    pen.stroke(snowflake(offset(centre(state), DIRECTIONS.down_right, cell * 0.33), size * 1.25), style);
+  }
+}
+
+/** Arcs from jumps, and spots that keep starts, goals and rewards in sight when cells are too small for words. */
+function paintLandmarks({ pen, scene: { terrain, wordless }, camera: { cell }, palette, centre }: Easel): void {
+  const found = { start: [] as number[], goal: [] as number[], jump: [] as number[] };
+  const small = cell < ROOM.numbers || wordless;
+  const spots = { goal: "", pit: "" };
+  terrain.ground.forEach(({ kind, reward }, state) => {
+    if (kind === "start" || kind === "goal" || kind === "jump") found[kind].push(state);
+    else if (small && reward && kind === "floor") spots[reward > 0 ? "goal" : "pit"] += square(centre(state), cell / 6);
+  });
+  for (const kind of ["goal", "pit"] as const) pen.fill(spots[kind], palette[kind]);
+  for (const kind of small ? (["start", "goal"] as const) : []) {
+    const few = found[kind].length <= FEW;
+    if (kind === "goal" && (!few || cell >= ROOM.lines)) continue;
+    const path = found[kind].map((state) => circle(centre(state), Math.max(cell * 0.3, few ? 4 : 0))).join("");
+    if (few) pen.stroke(path, { colour: palette.paper, width: 3 });
+    pen.fill(path, palette[kind]);
+  }
+  for (const state of found.jump.length <= FEW ? found.jump : []) {
+    const target = stateOf(terrain, terrain.ground[state].jump ?? [0, 0]);
+    const [from, to] = [state, target].map((end) => offset(centre(end), DIRECTIONS.down_right, small ? 0 : cell * 0.3));
+    const { path, arrival } = bow(from, to);
+    const head = polygon(arrowhead(to, arrival, 8, 4.5));
+    pen.stroke(path + head, { colour: palette.paper, width: 3.5, opacity: 0.6 });
+    pen.stroke(path, { colour: palette.start, width: 1.6, dash: [4, 4] });
+    pen.fill(head + circle(from, 3), palette.start);
+  }
+}

@@ -1,0 +1,138 @@
+import { DIRECTIONS } from "../world/actions";
+import type { Ground, Terrain } from "../world/terrain";
+import { type Camera, centreOf, visibleStates } from "./camera";
+import { type Easel, ROOM } from "./easel";
+import { paintArrows, paintNumbers, paintSuboptimal, paintWedges } from "./paint-tables";
+import { paintTiles } from "./paint-tiles";
+import { type Palette, pixelOf } from "./palette";
+import type { Pen } from "./pen";
+import { colourScale } from "./scale";
+import type { Scene } from "./scene";
+import { circle, line, offset, type Point, square } from "./shapes";
+
+/** A frame on the way from one scene to the next: `progress` runs from 0 to 1. */
+export interface Transition {
+  from: Scene;
+  progress: number;
+}
+
+/** Walls have no value, and under "enter" timing neither has a cell that the agent never stands on. */
+function isSolid(ground: Ground, { world }: Terrain, bare: boolean): boolean {
+  if (ground.kind === "floor" || ground.kind === "start") return false;
+  return ground.kind === "wall" || world.timing === "enter" || bare;
+}
+
+export function paintGrid(pen: Pen, scene: Scene, camera: Camera, palette: Palette, transition?: Transition): void {
+  const { terrain } = scene;
+  const { x, y, cell } = camera;
+  const bare = !scene.field || cell < ROOM.numbers;
+  const solid = (state: number) =>
+    isSolid(terrain.ground[state], terrain, bare || scene.known?.[state] === 0 || scene.hideNumbers === true);
+  const pixels = colourCells(scene, palette, solid, transition);
+  const states = cell >= ROOM.lines ? visibleStates(terrain, camera) : [];
+  const centre = (state: number) => centreOf(terrain, camera, state);
+  const easel = { pen, scene, camera, palette, pixels, states, centre, solid };
+
+  pen.cells(pixels, terrain.columns, { x, y, width: cell * terrain.columns, height: cell * terrain.rows });
+  paintHatching(easel);
+  const wedged = scene.q && cell >= ROOM.wedges;
+  if (wedged) paintWedges(easel);
+  if (cell >= ROOM.lines) paintLines(easel);
+  paintTiles(easel);
+  paintTrail(easel);
+  if (cell >= ROOM.arrows) paintArrows(easel);
+  if (cell >= ROOM.numbers && !scene.hideNumbers) {
+    paintNumbers(wedged ? { ...easel, states: states.filter((state) => terrain.ground[state].terminal) } : easel);
+  }
+  paintSuboptimal(easel);
+  paintMarks(easel);
+  paintAgent(easel, transition);
+}
+
+function colourCells(scene: Scene, palette: Palette, solid: Easel["solid"], transition?: Transition) {
+  const { terrain, field, known } = scene;
+  const colourOf = colourScale(scene.range, palette);
+  const kinds = ["floor", "wall", "start", "goal", "pit", "end", "cliff", "jump"] as const;
+  const tilePixels = Object.fromEntries(kinds.map((kind) => [kind, pixelOf(palette[kind])]));
+  const earlier = transition?.from.field;
+  const left = 1 - (transition?.progress ?? 1);
+  const pixels = new Uint32Array(terrain.ground.length);
+  for (let state = 0; state < pixels.length; state++) {
+    if (solid(state)) pixels[state] = tilePixels[terrain.ground[state].kind];
+    else if (!field || known?.[state] === 0 || Number.isNaN(field[state])) pixels[state] = tilePixels.floor;
+    else {
+      const lag = earlier ? (earlier[state] - field[state]) * left : 0;
+      pixels[state] = colourOf(Number.isFinite(lag) ? field[state] + lag : field[state]);
+    }
+  }
+  return pixels;
+}
+
+function paintHatching({ pen, scene, camera: { cell }, palette, states, centre, solid }: Easel): void {
+  const stripes = Math.min(Math.ceil(cell / 16), 7);
+  let path = "";
+  for (const state of states) {
+    if (scene.known?.[state] !== 0 || solid(state)) continue;
+    const corner = offset(centre(state), [-1, -1], cell / 2);
+    for (let stripe = 0.5; stripe < 2 * stripes; stripe++) {
+      const reach = (stripe / stripes) * cell;
+      const [near, far] = [Math.max(0, reach - cell), Math.min(reach, cell)];
+      path += line([offset(corner, [near, far], 1), offset(corner, [far, near], 1)]);
+    }
+  }
+  pen.stroke(path, { colour: palette.hatch, width: 1 });
+}
+
+function paintLines({ pen, scene, camera: { x, y, cell }, palette }: Easel): void {
+  const { rows, columns } = scene.terrain;
+  const width = cell >= ROOM.captions ? 2 : 1;
+  const nudge = (width % 2) / 2;
+  let path = "";
+  for (let row = 1; row < rows; row++) path += `M${x} ${y + row * cell + nudge}h${columns * cell}`;
+  for (let column = 1; column < columns; column++) path += `M${x + column * cell + nudge} ${y}v${rows * cell}`;
+  pen.stroke(path, { colour: palette.paper, width, opacity: cell >= ROOM.numbers ? 1 : 0.35 });
+}
+
+const LONGEST_TRAIL = 60;
+
+/** The agent stands toward a corner where the middle of a cell holds a number. */
+function standpoint({ centre, camera: { cell } }: Easel, state: number): Point {
+  return offset(centre(state), DIRECTIONS.down_right, cell >= ROOM.numbers ? cell * 0.27 : 0);
+}
+
+function paintTrail(easel: Easel): void {
+  const { pen, scene, camera, palette } = easel;
+  const points = (scene.trail ?? []).slice(-LONGEST_TRAIL).map((state) => standpoint(easel, state));
+  const width = Math.min(Math.max(camera.cell * 0.05, 1.5), 3);
+  for (let index = 1; index < points.length; index++) {
+    const opacity = 0.15 + (0.55 * index) / points.length;
+    pen.stroke(line(points.slice(index - 1, index + 1)), { colour: palette.agent, width, opacity });
+  }
+}
+
+function paintAgent(easel: Easel, transition?: Transition): void {
+  const { pen, scene, camera, palette } = easel;
+  if (scene.agent == null) return;
+  const [x, y] = standpoint(easel, scene.agent);
+  const [fromX, fromY] = standpoint(easel, transition?.from.agent ?? scene.agent);
+  const body = circle(
+    offset([fromX, fromY], [y - fromY, x - fromX], transition?.progress ?? 1),
+    Math.max(camera.cell * (camera.cell >= ROOM.numbers ? 0.12 : 0.3), 4),
+  );
+  pen.stroke(body, { colour: palette.paper, width: 3.5 });
+  pen.fill(body, palette.agent);
+}
+
+function paintMarks({ pen, scene, camera: { cell }, palette, centre }: Easel): void {
+  const width = cell >= ROOM.numbers ? 3 : 2;
+  const outline = (state: number, inset: number) =>
+    square(centre(state), Math.max(cell / 2 - inset, 4), Math.min(cell * 0.06, 5));
+  if (scene.focus != null) {
+    pen.stroke(outline(scene.focus, 2), { colour: palette.agent, width: width - 1, dash: [5, 5] });
+  }
+  for (const { state, tone } of scene.marks ?? []) {
+    if (state >= scene.terrain.ground.length) continue;
+    pen.stroke(outline(state, 1), { colour: palette.paper, width: width + 2.5 });
+    pen.stroke(outline(state, 1), { colour: palette[tone], width });
+  }
+}

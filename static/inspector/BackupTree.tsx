@@ -1,0 +1,64 @@
+import { Fragment } from "preact";
+import type { Backup } from "../api/types";
+import { ActionLabel, Num, placeName, pointing, type Setting, Term } from "./parts";
+
+/** A backup as a tree: each action, and under it each outcome with its probability, reward and value. */
+export function BackupTree({ backup, setting }: { backup: Backup; setting: Setting }) {
+  const { branches, combine, gamma, after } = backup;
+  const { terrain } = setting;
+  const taken = branches.filter(({ weight }) => combine === "max" || weight);
+  const first = taken.find(({ best }) => best) ?? taken[0];
+  const few = taken.flatMap(({ outcomes }) => outcomes).length <= 4;
+  return (
+    <>
+      <ul class="tree">
+        {taken.map((branch) => (
+          <li key={branch.action} class={combine === "max" && branch.best ? "branch best" : "branch"}>
+            <details open={few || branch === first}>
+              <summary
+                {...pointing(
+                  setting,
+                  branch.outcomes.map(({ state }) => state),
+                )}
+              >
+                <ActionLabel action={terrain.world.actions[branch.action]} />
+                {combine === "max" && branch.best && taken.length > 1 && <span class="tag">best</span>}
+                <Num name="q" value={branch.q} />
+              </summary>
+              {branch.outcomes.map(({ probability, reward, state, value }, index) => (
+                <Term key={index} setting={setting} state={state}>
+                  <span class="place">{placeName(terrain, state)}</span>
+                  <span class="sum">
+                    {index > 0 && "+ "}
+                    <Num name="probability" value={probability} /> × (<Num name="reward" value={reward} /> +{" "}
+                    <Num name="gamma" value={gamma} /> × <Num name="value" value={value} bracket />)
+                  </span>
+                </Term>
+              ))}
+            </details>
+          </li>
+        ))}
+      </ul>
+      <p class="result">
+        {combine === "max" && "max("}
+        {taken.map(({ action, weight, q }, index) => (
+          <Fragment key={action}>
+            {index > 0 && (combine === "max" ? ", " : " + ")}
+            <span class="unbroken">
+              {combine === "mean" && (
+                <>
+                  <Num name="weight" value={weight ?? 0} /> ×{" "}
+                </>
+              )}
+              <Num value={q} bracket={combine === "mean"} />
+            </span>
+          </Fragment>
+        ))}
+        {combine === "max" && ")"}{" "}
+        <strong class="unbroken">
+          = <Num name="after" value={after} />
+        </strong>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { Sample } from "../api/types";
+import { formatCount } from "../ui/format";
+import { Tex } from "../ui/Tex";
+import { ActionLabel, Num, placeName, type Setting, Term } from "./parts";
+
+/** An update from experience: what happened, the target made from it, and the step toward that target. */
+export function SampleSum({ sample, setting }: { sample: Sample; setting: Setting }) {
+  const { transition, terms, target, estimate, error, before, after, step_size, trace, count } = sample;
+  const { terrain } = setting;
+  return (
+    <>
+      {transition && (
+        <p class="transition">
+          <Term setting={setting} state={transition.state}>
+            {placeName(terrain, transition.state)}
+          </Term>
+          <ActionLabel action={terrain.world.actions[transition.action]} />
+          <span>
+            reward <Num value={transition.reward} />, to
+          </span>
+          <Term setting={setting} state={transition.successor}>
+            {placeName(terrain, transition.successor)}
+          </Term>
+          <span class={transition.explored ? "tag explored" : "tag"}>
+            {transition.explored ? "explored" : "greedy"}
+          </span>
+        </p>
+      )}
+      <dl class="ledger">
+        <dt>Target</dt>
+        <dd class="terms">
+          {terms.map(({ symbol, weight, value, state }, index) => (
+            <Term key={index} setting={setting} state={state}>
+              <Tex tex={symbol} />
+              <span class="sum">
+                {index > 0 && "+ "}
+                {weight !== 1 && (
+                  <>
+                    <Num name="weight" value={weight} /> ×{" "}
+                  </>
+                )}
+                <Num name="value" value={value} bracket={index > 0 || weight !== 1} />
+              </span>
+            </Term>
+          ))}
+          <strong>
+            = <Num name="target" value={target} />
+          </strong>
+        </dd>
+        <dt>Error</dt>
+        <dd>
+          <Num value={target} /> − <Num name="estimate" value={estimate} bracket />{" "}
+          <strong class="unbroken">
+            = <Num name="error" value={error} />
+          </strong>
+        </dd>
+        <dt>Step size</dt>
+        <dd>
+          <Num name="step_size" value={step_size} />{" "}
+          <span class="muted">at this entry's update {formatCount(count)}</span>
+        </dd>
+        {trace !== 1 && (
+          <>
+            <dt>Trace</dt>
+            <dd>
+              <Num name="trace" value={trace} />
+            </dd>
+          </>
+        )}
+      </dl>
+      <p class="result">
+        <Num name="before" value={before} /> + <Num value={step_size} /> ×{" "}
+        {trace !== 1 && (
+          <>
+            <Num value={trace} /> ×{" "}
+          </>
+        )}
+        <Num value={error} bracket />{" "}
+        <strong class="unbroken">
+          = <Num name="after" value={after} />
+        </strong>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ComponentChildren } from "preact";
+import type { Action, Real } from "../api/types";
+import { formatNumber } from "../ui/format";
+import { ActionIcon } from "../ui/Icon";
+import { actionName } from "../world/actions";
+import { cellName, type Terrain } from "../world/terrain";
+
+/** What the parts of an explanation need to name cells and light them. */
+export interface Setting {
+  terrain: Terrain;
+  onPoint?: (states: number[]) => void;
+}
+
+/** A number of the arithmetic. `name` says which, and the exact value is a pointer's rest away. */
+export function Num({ value, name, bracket }: { value: Real; name?: string; bracket?: boolean }) {
+  const text = formatNumber(value);
+  return (
+    <data class="num" value={String(value)} data-name={name} title={String(value)}>
+      {bracket && Number(value) < 0 ? `(${text})` : text}
+    </data>
+  );
+}
+
+export function ActionLabel({ action }: { action: Action }) {
+  return (
+    <span class="action-label">
+      <ActionIcon action={action} />
+      {actionName(action)}
+    </span>
+  );
+}
+
+export const placeName = (terrain: Terrain, state: number | null) =>
+  state === null ? "end" : cellName(terrain, state);
+
+/** Handlers that light `states` on the grid while an element is pointed at or focused. */
+export function pointing({ onPoint }: Setting, states: (number | null)[]) {
+  const light = () => onPoint?.(states.filter((state) => state !== null));
+  const dim = () => onPoint?.([]);
+  return { onPointerEnter: light, onPointerLeave: dim, onFocus: light, onBlur: dim, onClick: light };
+}
+
+/** A term of the arithmetic that comes from a cell. */
+export function Term(props: { setting: Setting; state: number | null; children: ComponentChildren }) {
+  return (
+    <button type="button" class="term" {...pointing(props.setting, [props.state])}>
+      {props.children}
+    </button>
+  );
+}

@@ -1,0 +1,61 @@
+import { useState } from "preact/hooks";
+import { callJson, messageOf } from "../api/http";
+import { Dialog } from "../ui/Dialog";
+import { NumberField, Tabs } from "../ui/fields";
+import { Notice } from "../ui/Notice";
+import { gammaFor, resize } from "../world/editing";
+import { sideProblem } from "../world/terrain";
+import type { ToolProps } from "./tools";
+
+const KINDS = { blank: "Blank", maze: "Maze", rooms: "Rooms" };
+const FIRST_SIZES = { blank: [5, 7], maze: [21, 31], rooms: [17, 25] };
+
+export default function NewWorldDialog({ lab, onClose }: ToolProps) {
+  const [kind, setKind] = useState<keyof typeof KINDS>("blank");
+  const [typed, setTyped] = useState<{ rows?: unknown; columns?: unknown; seed?: unknown }>({});
+  const [message, setMessage] = useState<string | null>(null);
+  const [firstSeed] = useState(() => Math.floor(Math.random() * 1000));
+  const size = { rows: FIRST_SIZES[kind][0], columns: FIRST_SIZES[kind][1], seed: firstSeed, ...typed };
+  const field = (label: string, name: keyof typeof size) => (
+    <NumberField label={label} value={size[name]} onChange={(value) => setTyped({ ...typed, [name]: value })} />
+  );
+
+  async function create() {
+    const problem = sideProblem("Rows", size.rows) ?? sideProblem("Columns", size.columns);
+    if (problem) return setMessage(problem);
+    const [rows, columns] = [Number(size.rows), Number(size.columns)];
+    try {
+      const { map } =
+        kind === "blank"
+          ? resize({ map: [] }, rows, columns)
+          : await callJson<{ map: string[] }>("/api/generate", { body: { kind, ...size }, onBusy: setMessage });
+      const world = { map, gamma: gammaFor(rows * columns) };
+      lab.open({ world, algorithm: { name: lab.entry.value.name } }, kind === "blank" ? "My world" : KINDS[kind]);
+      onClose();
+    } catch (error) {
+      setMessage(messageOf(error));
+    }
+  }
+
+  return (
+    <Dialog title="New world" onClose={onClose}>
+      <Tabs label="Kind" value={kind} options={KINDS} onChange={setKind} />
+      <div class="form">
+        {field("Rows", "rows")}
+        {field("Columns", "columns")}
+        {kind !== "blank" && field("Seed", "seed")}
+      </div>
+      {message && (
+        <Notice tone="error">
+          <p>{message}</p>
+        </Notice>
+      )}
+      <div class="row spread">
+        <p class="muted">Undo brings back the present world.</p>
+        <button type="button" class="primary" onClick={create}>
+          Create
+        </button>
+      </div>
+    </Dialog>
+  );
+}

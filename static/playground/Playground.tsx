@@ -1,0 +1,101 @@
+import type { ComponentType } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { siteUrl } from "../api/http";
+import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
+import { runShortcut } from "../timeline/keys";
+import { Transport } from "../timeline/Transport";
+import { Header } from "../ui/Header";
+import { useSize } from "../ui/hooks";
+import { Icon, IconButton } from "../ui/Icon";
+import { Menu } from "../ui/Popover";
+import { Toolbox } from "./brushes";
+import { Editor } from "./Editor";
+import type { Part } from "./embedding";
+import type { Lab } from "./lab";
+import { Messages } from "./Messages";
+import { Progress } from "./Progress";
+import { Board, HandsOn, Key, LayerBar } from "./Stage";
+import { runShortcuts } from "./shortcuts";
+import { FILE_TOOLS, KEYS, NEW_WORLD, SHARE, type Tool, type ToolProps } from "./tools";
+import { Why } from "./Why";
+
+/** The least width, in pixels, that each column needs to stand beside the others. */
+const WIDTHS = { stage: 400, editor: 270, inspector: 330 };
+
+/** The whole page. `hidden` is null unless it is embedded. */
+export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null }) {
+  const [toolbox] = useState(() => new Toolbox(lab));
+  const [tool, setTool] = useState<{ Component: ComponentType<ToolProps> } | null>(null);
+  const page = useRef<HTMLDivElement>(null);
+  const width = useSize(page).width || innerWidth;
+  const shows = (part: Part) => !hidden?.includes(part);
+  const needed = WIDTHS.stage + (shows("editor") ? WIDTHS.editor : 0) + (shows("inspector") ? WIDTHS.inspector : 0);
+
+  function openTool({ load }: Tool) {
+    lab.player.pause();
+    load().then(
+      (module) => setTool({ Component: module.default }),
+      () => {
+        lab.problem.value = "That part of the page could not be fetched. Check that the server runs, then reload.";
+      },
+    );
+  }
+
+  useEffect(() => {
+    const help = { keys: ["?"], does: "Keys", act: () => openTool(KEYS) };
+    const listener = (event: KeyboardEvent) => runShortcut(event, [...runShortcuts(lab), help]);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, [lab]);
+
+  return (
+    <div ref={page} class={width < needed ? "playground stacked" : "playground"}>
+      {!hidden && (
+        <Header current="Playground">
+          <Menu label="File" items={FILE_TOOLS.map((item) => ({ label: item.label, onPick: () => openTool(item) }))} />
+          <button type="button" class="quiet" onClick={() => openTool(SHARE)}>
+            <Icon name="link" /> Share
+          </button>
+          <IconButton icon="keys" label="Keys" shortcut="?" data-needs="keyboard" onClick={() => openTool(KEYS)} />
+        </Header>
+      )}
+      <main>
+        <h1 class="visually-hidden">Bellman Lab playground</h1>
+        <div class="toolbar">
+          {shows("pickers") && <Pickers lab={lab} />}
+          {shows("transport") && <Transport player={lab.player} entry={lab.entry.value} />}
+        </div>
+        <div class="columns">
+          <section class="stage" aria-label="The run">
+            {shows("layers") && <LayerBar lab={lab} />}
+            <Board lab={lab} toolbox={toolbox} />
+            <div class="stage-bar">
+              {shows("transport") && <HandsOn lab={lab} />}
+              <Key lab={lab} />
+              {hidden && (
+                <a class="source" href={`${siteUrl("/")}${location.hash}`} target="_blank" rel="noopener">
+                  Open in Bellman Lab
+                </a>
+              )}
+            </div>
+            {shows("curves") && <Progress lab={lab} />}
+            <Messages lab={lab} />
+          </section>
+          {shows("editor") && <Editor lab={lab} toolbox={toolbox} onNewWorld={() => openTool(NEW_WORLD)} />}
+          {shows("inspector") && <Why lab={lab} />}
+        </div>
+      </main>
+      {tool && <tool.Component lab={lab} onClose={() => setTool(null)} />}
+    </div>
+  );
+}
+
+function Pickers({ lab }: { lab: Lab }) {
+  const { presets, algorithms } = lab.catalogue;
+  return (
+    <div class="pickers">
+      <WorldPicker presets={presets} title={lab.title.value} onPick={(preset) => lab.pickPreset(preset)} />
+      <AlgorithmPicker algorithms={algorithms} entry={lab.entry.value} onPick={(entry) => lab.pickAlgorithm(entry)} />
+    </div>
+  );
+}

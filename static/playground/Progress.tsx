@@ -1,0 +1,55 @@
+import { RunChart } from "../timeline/RunChart";
+import { Tabs } from "../ui/fields";
+import { formatCount } from "../ui/format";
+import { useThrottled } from "../ui/hooks";
+import type { Lab } from "./lab";
+
+/** The strip under the grid: a curve of the run, and what the solver has to say about it. */
+export function Progress({ lab }: { lab: Lab }) {
+  const entry = lab.entry.value;
+  const curve = entry.curves.find(({ name }) => name === lab.curve.value) ?? entry.curves[0];
+  return (
+    <div class="progress">
+      {curve && (
+        <Tabs
+          label="Curve"
+          value={curve.name}
+          options={Object.fromEntries(entry.curves.map(({ name, title }) => [name, title]))}
+          onChange={(name) => {
+            lab.curve.value = name;
+          }}
+        />
+      )}
+      <div class="progress-body">
+        {curve && <RunChart session={lab.session} player={lab.player} entry={entry} curve={curve} />}
+        <Notes lab={lab} />
+      </div>
+    </div>
+  );
+}
+
+const plural = (count: number, noun: string) => (count ? [`${formatCount(count)} ${noun}${count > 1 ? "s" : ""}`] : []);
+
+function Notes({ lab }: { lab: Lab }) {
+  const latest = lab.session.snapshot.value?.notes ?? [];
+  const notes = useThrottled(latest, lab.player.racing.value ? 1000 : 0);
+  const { edits, drive } = lab.run.value;
+  const interventions = [...plural(edits.length, "mid-run edit"), ...plural(drive.length, "driven step")];
+  if (notes.length + interventions.length === 0) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, which the keyboard must be able to do
+    <ul class="notes" aria-label="Notes" tabIndex={0}>
+      {interventions.length > 0 && (
+        <li>
+          This run holds {interventions.join(" and ")}.{" "}
+          <button type="button" class="link" onClick={() => lab.forgetInterventions()}>
+            Start afresh
+          </button>
+        </li>
+      )}
+      {notes.map((note) => (
+        <li key={note}>{note.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,124 @@
+import { GridView } from "../grid/GridView";
+import { Legend } from "../grid/Legend";
+import { ARROWS, LAYERS, layersOf } from "../grid/scene";
+import { CheckField, SelectField, Tabs } from "../ui/fields";
+import { ActionIcon } from "../ui/Icon";
+import { Menu, Popover } from "../ui/Popover";
+import { actionName } from "../world/actions";
+import type { Toolbox } from "./brushes";
+import type { Lab } from "./lab";
+import { conditionsOf, nextPhase, runPhase } from "./shortcuts";
+
+/** The choice of what the grid shows. */
+export function LayerBar({ lab }: { lab: Lab }) {
+  const view = lab.view.value;
+  const entry = lab.entry.value;
+  const check = (label: string, name: "numbers" | "suboptimal" | "trail") => (
+    <CheckField label={label} value={view[name]} onChange={(on) => lab.changeView({ [name]: on })} />
+  );
+  return (
+    <div class="stage-bar">
+      <Tabs
+        label="Layer"
+        value={view.layer}
+        options={Object.fromEntries(layersOf(entry).map((layer) => [layer, LAYERS[layer]]))}
+        onChange={(layer) => lab.changeView({ layer })}
+      />
+      <Popover label="Show" panelClass="view-options">
+        {() => (
+          <>
+            <SelectField
+              label="Arrows"
+              value={view.arrows}
+              options={ARROWS}
+              onChange={(arrows) => lab.changeView({ arrows })}
+            />
+            {check("Numbers", "numbers")}
+            {check("Actions that are not optimal", "suboptimal")}
+            {entry.learns && check("The agent's trail", "trail")}
+          </>
+        )}
+      </Popover>
+    </div>
+  );
+}
+
+export function Board({ lab, toolbox }: { lab: Lab; toolbox: Toolbox }) {
+  return (
+    <div class="board" style={{ "--aspect": lab.terrain.value.columns / lab.terrain.value.rows }}>
+      <GridView
+        scene={lab.scene.value}
+        label="World"
+        chosen={lab.chosen.value}
+        onChoose={lab.choose}
+        brush={toolbox.brush.value}
+        ignoreArrows={lab.driving.value}
+        zoomable
+      />
+    </div>
+  );
+}
+
+export function Key({ lab }: { lab: Lab }) {
+  return <Legend scene={lab.scene.value} />;
+}
+
+/** The ways to move on that depend on the algorithm: run until, Evaluate and Improve, driving. */
+export function HandsOn({ lab }: { lab: Lab }) {
+  const entry = lab.entry.value;
+  const driving = lab.driving.value;
+  if (lab.live.value) return <p class="muted">Solved live: draw, or move a slider.</p>;
+  const items = conditionsOf(lab).map(({ condition, label, key, ready }) => ({
+    label,
+    shortcut: key.toUpperCase(),
+    disabled: !ready,
+    onPick: () => lab.player.until(condition, lab.chosen.value ?? undefined),
+  }));
+  return (
+    <div class="row hands-on">
+      <Menu label="Run until" items={items} />
+      {entry.units.includes("phase") && <Phases lab={lab} />}
+      {entry.drivable && (
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={driving}
+          title="Steer the agent with the arrow keys while it learns (D)"
+          onClick={() => lab.toggleDriving()}
+        >
+          Drive
+        </button>
+      )}
+      {driving &&
+        lab.terrain.value.world.actions.map((action) => (
+          <button
+            key={action}
+            type="button"
+            class="square"
+            aria-label={`Drive ${actionName(action)}`}
+            onClick={() => lab.drive(action)}
+          >
+            <ActionIcon action={action} />
+          </button>
+        ))}
+    </div>
+  );
+}
+
+function Phases({ lab }: { lab: Lab }) {
+  return (
+    <>
+      {(["Evaluate", "Improve"] as const).map((phase) => (
+        <button
+          key={phase}
+          type="button"
+          title={`${phase} (${phase[0]})`}
+          aria-disabled={nextPhase(lab) !== phase}
+          onClick={() => runPhase(lab, phase)}
+        >
+          {phase}
+        </button>
+      ))}
+    </>
+  );
+}

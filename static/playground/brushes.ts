@@ -1,0 +1,167 @@
+import { computed, signal } from "@preact/signals";
+import type { Action, Tile } from "../api/types";
+import type { Brush } from "../grid/gestures";
+import type { IconName } from "../ui/Icon";
+import { DIRECTIONS } from "../world/actions";
+import { firstStart, paintTile, policyGrid } from "../world/editing";
+import { cellOf } from "../world/terrain";
+import type { Lab } from "./lab";
+
+interface Tool {
+  label: string;
+  icon: IconName;
+  hint: string;
+  /** The number that the tool asks for, and its first value. */
+  amount?: [label: string, value: number];
+  directed?: boolean;
+}
+
+const TOOL_LIST = {
+  inspect: { label: "Inspect", icon: "pointer", hint: "Click a cell to ask why, or pick a brush and drag." },
+  wall: { label: "Wall", icon: "wall", hint: "Drag to draw walls." },
+  erase: { label: "Erase", icon: "eraser", hint: "Drag to make floor again." },
+  start: { label: "Start", icon: "start", hint: "Episodes begin on a start." },
+  goal: { label: "Goal", icon: "flag", hint: "Ends the episode.", amount: ["Reward", 1] },
+  pit: { label: "Pit", icon: "pit", hint: "Ends the episode.", amount: ["Reward", -1] },
+  reward: { label: "Reward", icon: "reward", hint: "Paid on every visit.", amount: ["Reward", -1] },
+  cliff: { label: "Cliff", icon: "cliff", hint: "Sends back to the start.", amount: ["Reward", -100] },
+  jump: { label: "Jump", icon: "jump", hint: "Drag to where it leads.", amount: ["Reward", 0] },
+  wind: { label: "Wind", icon: "wind", hint: "Pushes moves from here.", amount: ["Cells", 1], directed: true },
+  ice: { label: "Ice", icon: "ice", hint: "Moves from here may slip.", amount: ["Slip", 0.5] },
+  policy: { label: "Policy", icon: "arrow", hint: "Drag a path of arrows, or click to set one.", directed: true },
+} satisfies Record<string, Tool>;
+
+export type ToolName = keyof typeof TOOL_LIST;
+export const TOOLS: Record<ToolName, Tool> = TOOL_LIST;
+
+/** The tool in hand, its settings, and the brush that they make. */
+export class Toolbox {
+  private readonly picked = signal<ToolName>("inspect");
+  private readonly amounts = signal<Partial<Record<ToolName, number>>>({});
+  readonly direction = signal<Action>("up");
+  /** A jump's first cell, while it waits for its second. */
+  readonly jumpFrom = signal<number | null>(null);
+  readonly names = computed(() =>
+    (Object.keys(TOOLS) as ToolName[]).filter(
+      (name) => name !== "policy" || "policy" in this.lab.setup.value.algorithm,
+    ),
+  );
+  readonly tool = computed(() => (this.names.value.includes(this.picked.value) ? this.picked.value : "inspect"));
+  readonly amount = computed(() => this.amounts.value[this.tool.value] ?? TOOLS[this.tool.value].amount?.[1] ?? 0);
+  readonly brush = computed<Brush | undefined>(() => {
+    const tool = this.tool.value;
+    if (tool === "inspect") return undefined;
+    return tool === "jump" ? this.jumpBrush() : tool === "policy" ? this.policyBrush() : this.tileBrush(tool);
+  });
+
+  constructor(private readonly lab: Lab) {}
+
+  pick(name: ToolName): void {
+    this.picked.value = name;
+    this.jumpFrom.value = null;
+    if (name === "policy") this.lab.changeView({ arrows: "following" });
+  }
+
+  setAmount(amount: number): void {
+    this.amounts.value = { ...this.amounts.value, [this.tool.value]: amount };
+  }
+
+  /** Turns the algorithm's policy into a grid, and takes up the brush for it. */
+  startPaintingPolicy(): void {
+    const { world, algorithm } = this.lab.setup.value;
+    this.lab.editAlgorithm({ ...algorithm, policy: policyGrid(algorithm.policy, world) });
+    this.pick("policy");
+  }
+
+  /** The tile that a tool lays, and the letter it would like on the map. */
+  private tileOf(tool: Exclude<ToolName, "inspect" | "jump" | "policy">): [Tile, string] | null {
+    const amount = this.amount.value;
+    const [down, right] = DIRECTIONS[this.direction.value];
+    const start = tool === "cliff" ? firstStart(this.lab.setup.value.world) : undefined;
+    if (start === null) return null;
+    const tiles: Record<typeof tool, [Tile, string]> = {
+      wall: [{ wall: true }, "#"],
+      erase: [{}, "."],
+      start: [{ start: true }, "S"],
+      goal: [{ terminal: true, reward: amount }, "T"],
+      pit: [{ terminal: true, reward: amount }, "P"],
+      reward: [{ reward: amount }, "R"],
+      cliff: [{ reward: amount, jump: start }, "C"],
+      wind: [{ wind: [down * Math.round(amount), right * Math.round(amount)] }, "W"],
+      ice: [{ slip: amount }, "I"],
+    };
+    return tiles[tool];
+  }
+
+  private tileBrush(tool: Parameters<Toolbox["tileOf"]>[0]): Brush {
+    const { lab } = this;
+    let stroke = {};
+    const extend = (states: number[]) => {
+      const tile = this.tileOf(tool);
+      if (tile) lab.editWorld(paintTile(lab.setup.value.world, states, ...tile), stroke);
+      else lab.problem.value = "A cliff sends the agent back to the start. Draw a start first.";
+    };
+    const begin = (state: number) => {
+      stroke = {};
+      extend([state]);
+    };
+    return { begin, extend, end: () => {} };
+  }
+
+  /** Takes a drag from the jump to its target, or a click on each. */
+  private jumpBrush(): Brush {
+    const { lab, jumpFrom } = this;
+    let second = false;
+    return {
+      begin: (state) => {
+        second = jumpFrom.value !== null;
+        jumpFrom.value ??= state;
+        lab.lit.value = [jumpFrom.value];
+      },
+      extend: (states) => {
+        lab.lit.value = [...lab.lit.value.slice(0, 1), ...states.slice(-1)];
+      },
+      end: (target) => {
+        const from = jumpFrom.value;
+        if (from === null || (from === target && !second)) return;
+        jumpFrom.value = null;
+        lab.lit.value = [];
+        if (from === target || from >= lab.terrain.value.ground.length) return;
+        const tile = { jump: cellOf(lab.terrain.value, target), reward: this.amount.value };
+        lab.editWorld(paintTile(lab.setup.value.world, [from], tile, "J"));
+      },
+    };
+  }
+
+  /** A drag lays arrows along its path; a click sets the chosen direction, or clears it if already set. */
+  private policyBrush(): Brush {
+    const { lab } = this;
+    let stroke = { last: 0, moved: false };
+    const set = (choices: [state: number, action: Action][], toggle = false) => {
+      const { world, algorithm } = lab.setup.value;
+      const policy = policyGrid(algorithm.policy, world);
+      for (const [state, action] of choices) {
+        const [row, column] = cellOf(lab.terrain.value, state);
+        policy[row][column] = toggle && policy[row][column] === action ? null : action;
+      }
+      lab.editAlgorithm({ ...algorithm, policy: policyGrid(policy, world) }, stroke);
+    };
+    const heading = (gap: number): Action => {
+      const { columns } = lab.terrain.value;
+      return gap === columns ? "down" : gap === -columns ? "up" : gap > 0 ? "right" : "left";
+    };
+    return {
+      begin: (state) => {
+        stroke = { last: state, moved: false };
+      },
+      extend: (states) => {
+        const path = [stroke.last, ...states];
+        set(states.map((state, index) => [path[index], heading(state - path[index])]));
+        Object.assign(stroke, { last: path.at(-1), moved: true });
+      },
+      end: (state) => {
+        if (!stroke.moved) set([[state, this.direction.value]], true);
+      },
+    };
+  }
+}

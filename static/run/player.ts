@@ -1,0 +1,135 @@
+import { computed, signal } from "@preact/signals";
+import type { Condition, Entry, Moment, Snapshot, Unit } from "../api/types";
+import type { Session } from "./session";
+
+/** Units a second. */
+export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 10_000, Infinity];
+/** Computing time for one frame, which is also the longest that Pause waits. */
+const FRAME_BUDGET_MS = 8;
+const FAR = 1e9;
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** Play, pause, step and seek for one session, or for several kept at the same moment. */
+export class Player {
+  readonly sessions = signal<Session[]>([]);
+  readonly unit = signal<Unit>("iteration");
+  readonly speed = signal(4);
+  readonly playing = signal(false);
+  /** True during a skip or a run-until, which Pause also ends. */
+  readonly searching = signal(false);
+  readonly ready = computed(() => this.sessions.value.some((session) => session.snapshot.value));
+  readonly done = computed(() => this.ready.value && !this.unfinished());
+  /** The snapshot of the session that is furthest on. */
+  readonly snapshot = computed(() => this.foremost("iteration")?.snapshot.value ?? null);
+  /** True while frames come too fast to read. */
+  readonly racing = computed(() => this.searching.value || (this.playing.value && this.speed.value > 4));
+  /** Counts pauses, so that an older play loop sees that it has been replaced. */
+  private epoch = 0;
+
+  constructor(...sessions: Session[]) {
+    this.sessions.value = sessions;
+  }
+
+  async play(): Promise<void> {
+    this.pause();
+    const epoch = this.epoch;
+    this.playing.value = true;
+    if (this.done.value) await this.seekAll({ unit: "update", count: 0 });
+    let owed = 1;
+    let then = performance.now();
+    while (epoch === this.epoch) {
+      const stride = Math.min(Math.floor(owed), FAR);
+      owed = stride === FAR ? 0 : owed - stride;
+      const [moved] = await Promise.all([stride === 0 || this.advance(stride, FRAME_BUDGET_MS), nextFrame()]);
+      if (epoch === this.epoch && (!moved || this.done.value)) this.pause();
+      const now = performance.now();
+      // The cap keeps a hidden tab from catching up all at once.
+      owed += (this.speed.value * Math.min(Math.max(now - then, 1), 100)) / 1000;
+      then = now;
+    }
+  }
+
+  pause(): void {
+    this.epoch++;
+    if (this.searching.peek()) for (const session of this.sessions.peek()) session.interrupt();
+    this.playing.value = false;
+    this.searching.value = false;
+  }
+
+  toggle(): void {
+    if (this.playing.value || this.searching.value) this.pause();
+    else void this.play();
+  }
+
+  async step(unit = this.unit.value): Promise<void> {
+    this.pause();
+    await this.advance(1, undefined, unit);
+  }
+
+  async back(unit = this.unit.value): Promise<void> {
+    this.pause();
+    await this.lead(this.foremost(unit), { type: "back", unit }, unit);
+  }
+
+  async seek(at: Moment): Promise<void> {
+    this.pause();
+    await this.seekAll(at);
+  }
+
+  reset(): Promise<void> {
+    return this.seek({ unit: "update", count: 0 });
+  }
+
+  finish(): Promise<void> {
+    return this.search(() => this.seekAll({ unit: "iteration", count: FAR }));
+  }
+
+  until(condition: Condition, state?: number): Promise<void> {
+    return this.search(() => this.lead(this.unfinished(), { type: "until", condition, state }, this.unit.value));
+  }
+
+  changeSpeed(notches: number): void {
+    const notch = SPEEDS.findIndex((speed) => speed >= this.speed.value) + notches;
+    this.speed.value = SPEEDS[notch] ?? this.speed.value;
+  }
+
+  private unfinished(): Session | undefined {
+    return this.sessions.value.find((session) => session.snapshot.value?.status === "running");
+  }
+
+  private foremost(unit: Unit): Session | undefined {
+    const count = (session: Session) => session.snapshot.value?.clock[unit] ?? -1;
+    return this.sessions.value.toSorted((a, b) => count(b) - count(a))[0];
+  }
+
+  private advance(stride: number, budget_ms?: number, unit = this.unit.value): Promise<Snapshot | undefined> {
+    return this.lead(this.unfinished() ?? this.foremost(unit), { type: "advance", unit, stride, budget_ms }, unit);
+  }
+
+  /** Moves one session, then brings the others to the same count of `unit`. */
+  private async lead(leader: Session | undefined, message: object, unit: Unit): Promise<Snapshot | undefined> {
+    const snapshot = await leader?.move(message);
+    if (snapshot) await this.seekAll({ unit, count: snapshot.clock[unit] }, leader);
+    return snapshot;
+  }
+
+  private seekAll(at: Moment, except?: Session): Promise<unknown> {
+    return Promise.all(this.sessions.value.map((session) => session !== except && session.seek(at)));
+  }
+
+  private async search(work: () => Promise<unknown>): Promise<void> {
+    this.pause();
+    const epoch = this.epoch;
+    this.searching.value = true;
+    await work();
+    if (epoch === this.epoch) this.searching.value = false;
+  }
+}
+
+/** A speed at which a run is worth watching: slow enough to follow, and over in some seconds. */
+export function speedFor(entry: Entry, cells: number): number {
+  if (entry.learns) return cells > 2500 ? Infinity : 60;
+  if (entry.units.includes("phase")) return cells > 400 ? 8 : 1;
+  return cells > 2500 ? 250 : cells > 400 ? 30 : cells > 60 ? 8 : 4;
+}

@@ -1,0 +1,42 @@
+import { useMemo } from "preact/hooks";
+import type { Entry } from "../api/types";
+import type { Player } from "../run/player";
+import type { Session } from "../run/session";
+import { Chart } from "../ui/Chart";
+import { formatCount } from "../ui/format";
+import { useThrottled } from "../ui/hooks";
+import { useCurve } from "./curves";
+import { horizonOf } from "./Transport";
+
+interface Props {
+  session: Session;
+  player: Player;
+  entry: Entry;
+  curve: Entry["curves"][number];
+}
+
+/** One curve of a live run, with the present moment marked. A click goes to that moment. */
+export function RunChart({ session, player, entry, curve }: Props) {
+  const { x, y, stretch } = useCurve(session, curve.name);
+  const marker = useThrottled(session.snapshot.value?.clock.iteration, 100);
+  const series = useMemo(() => [{ label: curve.title, x, y }], [curve, x, y]);
+  return (
+    <div class="run-chart">
+      <Chart
+        label={`${curve.title}, by ${entry.iteration}`}
+        series={series}
+        xName={entry.iteration}
+        log={curve.log}
+        xMax={horizonOf(player)}
+        marker={marker}
+        onPick={(count) => player.seek({ unit: "iteration", count })}
+      />
+      {x.length === 0 && <p class="chart-empty">The curve grows as the run plays.</p>}
+      {stretch > 1 && (
+        <p class="chart-note">
+          means of {formatCount(stretch)} {entry.iteration}s
+        </p>
+      )}
+    </div>
+  );
+}

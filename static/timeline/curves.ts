@@ -1,0 +1,47 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { sleep } from "../api/http";
+import { LOGS, type Log, type Run } from "../api/types";
+import { thin } from "../run/logs";
+import type { Session } from "../run/session";
+import { useThrottled } from "../ui/hooks";
+
+export interface Curve {
+  x: number[];
+  y: (number | null)[];
+  /** How many iterations each point is the mean of. */
+  stretch: number;
+}
+
+const EMPTY: Curve = { x: [], y: [], stretch: 1 };
+const isLog = (name: string): name is Log => (LOGS as readonly string[]).includes(name);
+
+/** A run's curve by iteration: a log that came with the snapshots, or one that the server measures on request. */
+export function useCurve(session: Session, name: string): Curve {
+  const run = session.snapshot.value && session.run.value;
+  const { logs } = session;
+  const reached = useThrottled(logs.reached, isLog(name) ? 100 : 400);
+  const [measured, setMeasured] = useState<{ run: Run; name: string; curve: Curve } | null>(null);
+
+  useEffect(() => {
+    if (!run || isLog(name)) return;
+    let wanted = true;
+    void (async () => {
+      while (wanted) {
+        const reply = await session.measure([name]);
+        if (!reply) return;
+        const y = reply.curves[name].map((value) => (value === null ? null : Number(value)));
+        setMeasured({ run, name, curve: { x: reply.iterations, y, stretch: 1 } });
+        if (reply.complete) return;
+        await sleep(0.1);
+      }
+    })();
+    return () => {
+      wanted = false;
+    };
+  }, [session, run, name, reached]);
+
+  return useMemo(() => {
+    if (run && isLog(name)) return thin(logs.columns[name] ?? []);
+    return measured?.run === run && measured.name === name ? measured.curve : EMPTY;
+  }, [run, name, logs, reached, measured]);
+}

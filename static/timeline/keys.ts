@@ -1,0 +1,49 @@
+import type { Player } from "../run/player";
+
+export interface Shortcut {
+  /** As `KeyboardEvent.key`, after "Ctrl+" and "Shift+" where those are held. */
+  keys: string[];
+  does: string;
+  act: () => unknown;
+}
+
+/** A presenter's clicker sends PageDown, PageUp, and "b" or "." from its blank button. */
+export function playerShortcuts(player: Player): Shortcut[] {
+  return [
+    { keys: [" ", "b", "."], does: "Play or pause", act: () => player.toggle() },
+    { keys: ["ArrowRight", "PageDown"], does: "Step forward", act: () => player.step() },
+    { keys: ["ArrowLeft", "PageUp"], does: "Step back", act: () => player.back() },
+    { keys: ["]", "Shift+ArrowRight"], does: "Forward one update", act: () => player.step("update") },
+    { keys: ["[", "Shift+ArrowLeft"], does: "Back one update", act: () => player.back("update") },
+    { keys: ["Home"], does: "Reset", act: () => player.reset() },
+    { keys: ["End"], does: "Skip to the end", act: () => player.finish() },
+    { keys: ["+", "="], does: "Faster", act: () => player.changeSpeed(1) },
+    { keys: ["-"], does: "Slower", act: () => player.changeSpeed(-1) },
+  ];
+}
+
+function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  const command = ctrlKey || metaKey;
+  // Shift is part of typing "?" or "+", not a modifier of them.
+  const shifted = shiftKey && (command || key.length > 1);
+  return `${command ? "Ctrl+" : ""}${shifted ? "Shift+" : ""}${key.length === 1 ? key.toLowerCase() : key}`;
+}
+
+/** Whether the focused control has its own use for this key. Paging keys always step, so a clicker always works. */
+function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("dialog, [popover]")) return true;
+  if (key.startsWith("Page")) return false;
+  if (target.matches("input[type=range]")) return key.startsWith("Arrow") || key === "Home" || key === "End";
+  if (target.matches("button, summary, input[type=checkbox]")) return key === " ";
+  return target.matches("input, select, textarea");
+}
+
+/** A keydown listener that runs the matching shortcut. */
+export function runShortcut(event: KeyboardEvent, shortcuts: Shortcut[]): void {
+  if (event.defaultPrevented || event.altKey || belongsToControl(event)) return;
+  const shortcut = shortcuts.find(({ keys }) => keys.includes(nameOf(event)));
+  if (!shortcut) return;
+  event.preventDefault();
+  shortcut.act();
+}

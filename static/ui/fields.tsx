@@ -1,0 +1,168 @@
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+
+interface FieldProps {
+  label: string;
+  /** A longer description, shown on pointing. */
+  hint?: string;
+  /** Makes the control, given the id that the label points to. */
+  children: (id: string) => ComponentChildren;
+  /** Shown under the row. */
+  extra?: ComponentChildren;
+}
+
+/** A label with its control beside it. */
+export function Field({ label, hint, children, extra }: FieldProps) {
+  const id = useId();
+  return (
+    <div class="field" title={hint?.replaceAll("`", "")}>
+      <label for={id}>{label}</label>
+      <div class="field-control">{children(id)}</div>
+      {extra}
+    </div>
+  );
+}
+
+interface InputProps {
+  id?: string;
+  value: unknown;
+  /** Gets a number, null for an empty box, or else the text as typed, so that the server can say what is wrong with it. */
+  onChange: (value: number | string | null) => void;
+  placeholder?: string;
+  "aria-label"?: string;
+}
+
+/** A box for a number. It applies on Enter, on leaving, and on the up and down keys. */
+export function NumberInput({ value, onChange, ...rest }: InputProps) {
+  const [draft, setDraft] = useState<string | null>(null);
+  function commit() {
+    if (draft === null) return;
+    const text = draft.trim().replace("−", "-");
+    setDraft(null);
+    const typed = text === "" ? null : Number.isFinite(Number(text)) ? Number(text) : text;
+    if (typed !== value) onChange(typed);
+  }
+  function onKeyDown({ key }: KeyboardEvent) {
+    const direction = { ArrowUp: 1, ArrowDown: -1 }[key];
+    if (key === "Enter") commit();
+    else if (direction && draft === null && typeof value === "number") {
+      const decimals = String(value).split(".")[1]?.length ?? 0;
+      onChange(Number((value + direction * 10 ** -decimals).toFixed(decimals)));
+    }
+  }
+  const shown = typeof value === "number" && value !== 0 && Math.abs(value) < 1e-4 ? value.toExponential() : value;
+  return (
+    <input
+      type="text"
+      class="number"
+      autocomplete="off"
+      spellcheck={false}
+      value={draft ?? String(shown ?? "")}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onBlur={commit}
+      onKeyDown={onKeyDown}
+      {...rest}
+    />
+  );
+}
+
+interface NumberProps extends Omit<InputProps, "id"> {
+  label: string;
+  hint?: string;
+  /** Adds a slider from 0 to 1. */
+  slider?: boolean;
+  /** Shown before the box. */
+  children?: ComponentChildren;
+}
+
+export function NumberField({ label, hint, slider, children, ...input }: NumberProps) {
+  const range = slider && (
+    <input
+      type="range"
+      aria-label={`${label} slider`}
+      min={0}
+      max={1}
+      step={0.01}
+      value={Number(input.value) || 0}
+      onInput={(event) => input.onChange(event.currentTarget.valueAsNumber)}
+    />
+  );
+  return (
+    <Field label={label} hint={hint} extra={range}>
+      {(id) => (
+        <>
+          {children}
+          <NumberInput id={id} {...input} />
+        </>
+      )}
+    </Field>
+  );
+}
+
+interface SelectProps<Value extends string> {
+  id?: string;
+  "aria-label"?: string;
+  class?: string;
+  value: Value;
+  /** Each value's wording. */
+  options: Partial<Record<Value, string>>;
+  onChange: (value: Value) => void;
+}
+
+export function Select<Value extends string>({ options, onChange, ...rest }: SelectProps<Value>) {
+  return (
+    <select onChange={(event) => onChange(event.currentTarget.value as Value)} {...rest}>
+      {Object.entries<string | undefined>(options).map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function SelectField<Value extends string>(props: SelectProps<Value> & { label: string; hint?: string }) {
+  const { label, hint, ...select } = props;
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => <Select id={id} {...select} />}
+    </Field>
+  );
+}
+
+interface CheckProps {
+  label: string;
+  hint?: string;
+  value: boolean;
+  onChange: (value: boolean) => void;
+}
+
+export function CheckField({ label, hint, value, onChange }: CheckProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <input id={id} type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      )}
+    </Field>
+  );
+}
+
+/** A row of buttons of which one is pressed. */
+export function Tabs<Value extends string>(
+  props: Pick<SelectProps<Value>, "value" | "options" | "onChange"> & { label: string },
+) {
+  return (
+    <fieldset class="tabs" aria-label={props.label}>
+      {Object.entries<string | undefined>(props.options).map(([value, text]) => (
+        <button
+          key={value}
+          type="button"
+          aria-pressed={value === props.value}
+          onClick={() => props.onChange(value as Value)}
+        >
+          {text}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Real } from "../api/types";
+
+const typeset = (text: string) => text.replaceAll("-", "−").replace("Infinity", "∞");
+
+/** A number to `digits` significant digits, with no trailing zeros. */
+export function formatNumber(real: Real, digits = 4): string {
+  const value = Number(real);
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-4 || size >= 1e7)) {
+    return typeset(value.toExponential(Math.min(digits - 1, 2)).replace(/\.?0*e\+?/, "e"));
+  }
+  return typeset(String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits))));
+}
+
+export const formatSigned = (value: number) => `${value > 0 ? "+" : ""}${formatNumber(value)}`;
+
+export const formatCount = (count: number) => count.toLocaleString("en");
+
+/** A number short enough for a cell: `decimals` places while it is small, fewer as it grows. */
+export function formatCell(value: number, decimals = 2): string {
+  const size = Math.abs(value);
+  if (size >= 1e5 || (size !== 0 && size < 0.5 * 10 ** -decimals)) {
+    return typeset(value.toExponential(0).replace("e+", "e"));
+  }
+  return typeset(value.toFixed(Math.max(0, decimals - (size >= 100 ? 2 : size >= 10 ? 1 : 0))));
+}
+
+export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
