@@ -73,7 +73,7 @@ export function GridView({ scene, label, chosen = null, onChoose, brush, zoomabl
     event.preventDefault();
   }
 
-  const settled = useThrottled(scene, 400);
+  const settled = useThrottled(scene, 200);
   const speech = spoken === chosen && chosen !== null && chosen < terrain.ground.length;
   return (
     <div class="grid-view">
@@ -98,7 +98,11 @@ export function GridView({ scene, label, chosen = null, onChoose, brush, zoomabl
       <p class="visually-hidden" role="status">
         {speech && `${cellName(terrain, chosen)}: ${describeCell(scene, chosen)}`}
       </p>
-      {rows * columns <= LARGEST_TABLE && <CellTable scene={settled} label={label} />}
+      {rows * columns <= LARGEST_TABLE && (
+        <div class="visually-hidden" aria-busy={settled !== scene}>
+          <CellTable scene={settled} label={label} />
+        </div>
+      )}
       {zoomable && (zoom.factor > 1 || camera.cell < 60) && (
         <div class="grid-zoom">
           <IconButton icon="plus" label="Zoom in" onClick={() => gestures.zoomBy(ZOOM_STEP)} />
@@ -120,21 +124,19 @@ function CellTable({ scene, label }: { scene: Scene; label: string }) {
     const { rows, columns } = scene.terrain;
     if (rows * columns > LARGEST_TABLE) return null;
     return (
-      <div class="visually-hidden">
-        <table aria-label={`${label}: ${scene.title}`}>
-          <tbody>
-            {Array.from({ length: rows }, (_, row) => (
-              <tr key={row}>
-                {Array.from({ length: columns }, (_, column) => row * columns + column).map((state) => (
-                  <td key={state} data-value={scene.field?.[state]}>
-                    {describeCell(scene, state)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <table aria-label={`${label}: ${scene.title}`}>
+        <tbody>
+          {Array.from({ length: rows }, (_, row) => (
+            <tr key={row}>
+              {Array.from({ length: columns }, (_, column) => row * columns + column).map((state) => (
+                <td key={state} data-value={scene.field?.[state]}>
+                  {describeCell(scene, state)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
     );
   }, [scene, label]);
 }

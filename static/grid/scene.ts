@@ -1,4 +1,5 @@
 import type { Entry, Snapshot, TableName, World } from "../api/types";
+import { alternates } from "../run/catalogue";
 import { type Terrain, terrainOf } from "../world/terrain";
 import { extentOf, type Range, roundRange } from "./scale";
 
@@ -62,11 +63,11 @@ export const DEFAULT_VIEW: View = { layer: "values", arrows: "greedy", numbers: 
 /** Policy iteration is about the policy it holds, which lags behind the greedy one. */
 export const viewFor = (entry: Entry): View => ({
   ...DEFAULT_VIEW,
-  arrows: entry.units.includes("phase") ? "following" : "greedy",
+  arrows: alternates(entry) ? "following" : "greedy",
 });
 
 export function layersOf(entry: Entry): Layer[] {
-  const traces = Object.keys(entry.parameters.properties ?? {}).some((name) => name.startsWith("lambda"));
+  const traces = "trace_decay" in (entry.parameters.properties ?? {});
   const offered = { values: true, q: true, exact: true, error: true, visits: entry.learns, traces };
   return (Object.keys(LAYERS) as Layer[]).filter((layer) => offered[layer]);
 }

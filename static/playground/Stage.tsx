@@ -1,6 +1,7 @@
 import { GridView } from "../grid/GridView";
 import { Legend } from "../grid/Legend";
 import { ARROWS, LAYERS, layersOf } from "../grid/scene";
+import { alternates } from "../run/catalogue";
 import { CheckField, SelectField, Tabs } from "../ui/fields";
 import { ActionIcon } from "../ui/Icon";
 import { Menu, Popover } from "../ui/Popover";
@@ -77,7 +78,7 @@ export function HandsOn({ lab }: { lab: Lab }) {
   return (
     <div class="row hands-on">
       <Menu label="Run until" items={items} />
-      {entry.units.includes("phase") && <Phases lab={lab} />}
+      {alternates(entry) && <Phases lab={lab} />}
       {entry.drivable && (
         <button
           type="button"

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Action, Algorithm, Entry, Moment, Preset, Run, Snapshot, World } from "../api/types";
 import { DEFAULT_VIEW, layersOf, type Scene, sceneOf, tablesFor, type View, viewFor } from "../grid/scene";
-import { type Catalogue, stageOf } from "../run/catalogue";
+import { alternates, type Catalogue, stageOf } from "../run/catalogue";
 import { Player, speedFor } from "../run/player";
 import { Session } from "../run/session";
 import { fitPolicy } from "../world/editing";
@@ -249,7 +249,7 @@ export class Lab {
     const entry = this.entry.value;
     this.view.value = layersOf(entry).includes(view.layer) ? view : { ...view, layer: "values" };
     this.driving.value = false;
-    this.player.unit.value = entry.units.includes("phase") ? "phase" : "iteration";
+    this.player.unit.value = alternates(entry) ? "phase" : "iteration";
     this.player.speed.value = speedFor(entry, this.terrain.value.ground.length);
   }
 

@@ -1,5 +1,6 @@
 import type { Condition } from "../api/types";
 import { layersOf } from "../grid/scene";
+import { alternates } from "../run/catalogue";
 import { playerShortcuts, type Shortcut } from "../timeline/keys";
 import { ARROW_KEYS } from "../world/actions";
 import type { Lab } from "./lab";
@@ -8,7 +9,7 @@ type Phase = "Evaluate" | "Improve";
 
 export function nextPhase(lab: Lab): Phase | null {
   const snapshot = lab.snapshot.value;
-  if (snapshot?.status !== "running" || !lab.entry.value.units.includes("phase")) return null;
+  if (snapshot?.status !== "running" || !alternates(lab.entry.value)) return null;
   return snapshot.clock.phase % 2 === 0 ? "Evaluate" : "Improve";
 }
 

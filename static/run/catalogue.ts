@@ -24,6 +24,9 @@ export function unitName(entry: Entry, unit: Unit): string {
   return unit === "iteration" ? entry.iteration : unit;
 }
 
+/** Whether its phases are evaluation and improvement, as in policy iteration. */
+export const alternates = (entry: Entry) => !entry.learns && entry.units.includes("phase");
+
 /** The algorithms and presets that the server offers. */
 export class Catalogue {
   constructor(

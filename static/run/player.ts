@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Condition, Entry, Moment, Snapshot, Unit } from "../api/types";
+import { alternates } from "./catalogue";
 import type { Session } from "./session";
 
 /** Units a second. */
@@ -19,6 +20,7 @@ export class Player {
   /** True during a skip or a run-until, which Pause also ends. */
   readonly searching = signal(false);
   readonly ready = computed(() => this.sessions.value.some((session) => session.snapshot.value));
+  readonly busy = computed(() => this.playing.value || this.sessions.value.some((session) => session.busy.value));
   readonly done = computed(() => this.ready.value && !this.unfinished());
   /** The snapshot of the session that is furthest on. */
   readonly snapshot = computed(() => this.foremost("iteration")?.snapshot.value ?? null);
@@ -130,6 +132,6 @@ export class Player {
 /** A speed at which a run is worth watching: slow enough to follow, and over in some seconds. */
 export function speedFor(entry: Entry, cells: number): number {
   if (entry.learns) return cells > 2500 ? Infinity : 60;
-  if (entry.units.includes("phase")) return cells > 400 ? 8 : 1;
+  if (alternates(entry)) return cells > 400 ? 8 : 1;
   return cells > 2500 ? 250 : cells > 400 ? 30 : cells > 60 ? 8 : 4;
 }

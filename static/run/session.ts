@@ -28,6 +28,8 @@ export class Session {
   readonly error = signal<string | null>(null);
   /** Why a request is waiting: the server is busy or out of reach. */
   readonly delay = signal<string | null>(null);
+  /** True while a request is out or waiting its turn. */
+  readonly busy = signal(false);
   readonly done = computed(() => this.snapshot.value !== null && this.snapshot.value.status !== "running");
   logs = new Logs();
 
@@ -36,7 +38,6 @@ export class Session {
   /** The channel on which the server holds `run`. */
   private holder?: Channel;
   private jobs: Job[] = [];
-  private working = false;
   private closed = false;
   private loads = 0;
   private graceTimer?: number;
@@ -103,7 +104,7 @@ export class Session {
 
   /** Makes the request in hand answer from wherever it has got. */
   interrupt(): void {
-    if (this.working) this.channel?.interrupt();
+    if (this.busy.peek()) this.channel?.interrupt();
   }
 
   close(): void {
@@ -165,7 +166,7 @@ export class Session {
     if (key) this.dropJobs((job) => job.key === key);
     return new Promise((finish) => {
       this.jobs.push({ key, work, finish });
-      if (!this.working) void this.drain();
+      if (!this.busy.peek()) void this.drain();
     });
   }
 
@@ -175,13 +176,13 @@ export class Session {
   }
 
   private async drain(): Promise<void> {
-    this.working = true;
+    this.busy.value = true;
     for (let job = this.jobs.shift(); job; job = this.jobs.shift()) {
       const result = await job.work().catch((error) => {
         this.error.value = messageOf(error);
       });
       job.finish(result as never);
     }
-    this.working = false;
+    this.busy.value = false;
   }
 }

@@ -82,7 +82,7 @@ export function Scrubber({ player, entry }: Props) {
   }
   return (
     <div class="scrubber">
-      <p class="moment" data-update={snapshot?.clock.update} data-status={snapshot?.status}>
+      <p class="moment" aria-busy={player.busy} data-update={snapshot?.clock.update} data-status={snapshot?.status}>
         <strong>{moment}</strong>
         <span>{snapshot && detailOf(snapshot, entry)}</span>
       </p>
