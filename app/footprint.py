@@ -2,12 +2,15 @@
 
 from pydantic import BaseModel
 
+from solvers.pacing import usable_cores
+from solvers.study.design import Study
 from solvers.table import Table
 from solvers.world import World
 
 # Measured peaks, rounded up: the model, a solver's arrays, and the reply's tables as text.
 WORKING_BYTES = 64
 REPLY_BYTES = 96
+POINT_BYTES = 300
 
 
 def footprint(given: object, tables: bool = True) -> int:
@@ -19,6 +22,11 @@ def footprint(given: object, tables: bool = True) -> int:
         case Table():
             actions = 1 + max(max(own, default=0) for own in given.transitions.values())
             return per_action * len(given.transitions) * max(actions, 4)
+        case Study():
+            # Each variant keeps a model, and each core a learner. No tables are returned.
+            sizes = [footprint(run, tables=False) for run in given.runs]
+            learners = usable_cores() * max(sizes)
+            return given.repeats * sum(sizes) // 2 + learners + POINT_BYTES * given.most_points()
         case BaseModel():
             tables = tables and getattr(given, "include", None) != []
             return sum(footprint(field, tables) for field in vars(given).values())

@@ -1,10 +1,11 @@
 """What an operator can set. Each field is read from `BELLMANLAB_<NAME>`."""
 
-import os
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from solvers.pacing import usable_cores
 
 MEGABYTE = 2**20
 
@@ -14,12 +15,6 @@ def _split(names: object) -> object:
 
 
 Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_split)]
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class Settings(BaseSettings):

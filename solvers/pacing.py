@@ -1,5 +1,6 @@
 """How long work gives way: it calls `tick` every few milliseconds, and its host decides."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -9,6 +10,12 @@ _on_tick: ContextVar[Callable[[], None]] = ContextVar("on_tick", default=lambda:
 
 class OutOfTime(Exception):
     """Raised from a tick: stop, and report what there is."""
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def tick() -> None:

@@ -1,0 +1,57 @@
+"""Studies over many seeds, and plain Monte Carlo sampling."""
+
+from functools import cache
+
+from fastapi import Response
+
+from app.routing import json_lines, json_response, solver_router, to_json
+from solvers.exchange.csv_text import write_csv
+from solvers.pacing import uninterrupted
+from solvers.sampling import Estimate, Sampling, estimate
+from solvers.study.conduct import follow_study, run_study
+from solvers.study.design import Study
+from solvers.study.findings import Findings, StudyFile, list_rows
+from solvers.study.ready import ReadyStudy, ready_studies
+
+router = solver_router("Studies")
+
+_ready = cache(lambda: to_json(ready_studies()))
+
+
+@router.post("/api/study", response_model=Findings)
+def study_runs(study: Study) -> Response:
+    """Mean curves over many seeds, with 95% confidence intervals."""
+    return json_response(run_study(study))
+
+
+@router.post(
+    "/api/study/stream",
+    responses={200: {"description": "A reply a line", "content": {json_lines.media_type: {}}}},
+)
+def stream_study(study: Study) -> Response:
+    """The findings so far, several times a second. Closing the connection cancels the study."""
+    return json_lines(follow_study(study))
+
+
+@router.post(
+    "/api/study/csv", responses={200: {"description": "The file", "content": {"text/csv": {}}}}
+)
+def download_study(study: StudyFile) -> Response:
+    """The same findings as a CSV file."""
+    findings = run_study(study)
+    with uninterrupted():
+        text = write_csv(list_rows(study, findings))
+    headers = {"Content-Disposition": f'attachment; filename="study-{study.table}.csv"'}
+    return Response(text, headers=headers, media_type="text/csv")
+
+
+@router.get("/api/studies", response_model=list[ReadyStudy])
+async def list_studies() -> Response:
+    """Experiments from Sutton and Barto, each ready to send to `/api/study`."""
+    return json_response(_ready())
+
+
+@router.post("/api/sample", response_model=Estimate)
+def sample(task: Sampling) -> Response:
+    """Estimate π or an integral from random points, once or many times over."""
+    return json_response(estimate(task))

@@ -1,0 +1,1 @@
+"""Studies: several runs over many seeds, summed up as mean curves with confidence bands."""
