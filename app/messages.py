@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, StrictInt, StringConstraints, model_validator
+from pydantic import BaseModel, Discriminator, Field, StrictInt, StringConstraints, model_validator
 
 from app.faults import Fault
 from solvers.breakpoints import Condition
@@ -94,7 +94,9 @@ class Explain(Message):
 
     type: Literal["explain"]
     state: Index
-    action: Index | None = None
+    action: Index | Literal["latest"] | None = Field(
+        default=None, description="A position in `actions`, or the one last updated there."
+    )
 
 
 class AskCurves(Message):
@@ -112,7 +114,12 @@ class Interrupt(Message):
 
 ClientMessage = Annotated[
     Start | Advance | Seek | Back | Until | Look | Explain | AskCurves | Interrupt,
-    Field(discriminator="type"),
+    Discriminator(
+        "type",
+        custom_error_type="unknown_message",
+        custom_error_message="type: Give start, advance, seek, back, until, look, explain, "
+        "curves or interrupt",
+    ),
 ]
 
 

@@ -1,0 +1,137 @@
+"""A lecture hall against one server: `python -m benchmarks.load`.
+
+Starts its own server on loopback. Each student plays a preset at a steady rate while other
+clients ask for million-cell solves and long studies. It stops by itself.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import random
+import time
+from collections import Counter
+
+import httpx
+import numpy as np
+import psutil
+from websockets.asyncio.client import connect
+
+from tests.servers import Server
+
+try:
+    from uvloop import run
+except ImportError:
+    from asyncio import run
+
+ALGORITHMS = ("value_iteration", "policy_iteration", "mc_control", "sarsa", "q_learning")
+TEXTBOOK_CELLS = 200
+PROMPT = 0.1
+RAMP_SECONDS = 2
+
+
+def million_cell_solve():
+    tiles = np.random.default_rng(0).choice([".", "#"], (1024, 1024), p=[0.9, 0.1])
+    tiles[0, 0], tiles[-1, -1] = "S", "G"
+    rows = ["".join(row) for row in tiles]
+    return {"world": {"map": rows, "gamma": 0.99, "step_reward": -1, "slip": 0.2}, "include": []}
+
+
+def long_study():
+    world = {"map": ["." * 12] * 11 + ["S" + "." * 10 + "G"], "step_reward": -1, "slip": 0.2}
+    runs = [{"world": world, "algorithm": {"name": "sarsa", "episodes": 2000}}]
+    return {"runs": runs, "seeds": 500}
+
+
+async def student(url, description, rate, begin, end, delays):
+    """Delays count from when a step was due, so a stall is charged to every step it holds up."""
+    start = json.dumps({"type": "start", "run": description, "binary": True})
+    due = begin - RAMP_SECONDS * random.random()
+    await asyncio.sleep(due - time.monotonic())
+    async with connect(url, compression=None, proxy=None) as socket:
+        message, due = start, time.monotonic()
+        while due < end and time.monotonic() < end + 10:
+            await asyncio.sleep(due - time.monotonic())
+            await socket.send(message)
+            frame = await socket.recv()
+            if isinstance(frame, str):
+                raise RuntimeError(f"A student was refused: {frame}")
+            if due >= begin:
+                delays.append(time.monotonic() - due)
+            message = '{"type": "advance"}' if b'"running"' in frame[:200] else start
+            due += 1 / rate
+
+
+async def heavy_client(http, path, request, statuses):
+    body = json.dumps(request).encode()
+    while True:
+        reply = await http.post(path, content=body)
+        statuses[f"{path} {reply.status_code}"] += 1
+        await asyncio.sleep(float(reply.headers.get("Retry-After", 0)))
+
+
+async def lecture(server, options):
+    delays, statuses = [], Counter()
+    requests = [("/api/solve", million_cell_solve()), ("/api/study", long_study())] * options.heavy
+    async with httpx.AsyncClient(base_url=server.url, timeout=None, trust_env=False) as http:
+        runs = [
+            {"world": preset["name"], "algorithm": {"name": name}}
+            for preset in (await http.get("/api/presets")).json()
+            if sum(map(len, preset["world"]["map"])) <= TEXTBOOK_CELLS
+            for name in ALGORITHMS
+        ]
+        heavy = [asyncio.create_task(heavy_client(http, *each, statuses)) for each in requests]
+        begin = time.monotonic() + RAMP_SECONDS
+        await asyncio.gather(
+            *(
+                student(server.socket_url, each, 10, begin, begin + options.seconds, delays)
+                for each in itertools.islice(itertools.cycle(runs), options.students)
+            )
+        )
+        for task in heavy:
+            task.cancel()
+    return np.array(delays), statuses
+
+
+def between(low, high):
+    def number(text):
+        if not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"choose from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=between(1, 900), default=200)
+    parser.add_argument("--seconds", type=between(1, 300), default=20)
+    parser.add_argument("--workers", type=between(1, 16), default=1)
+    parser.add_argument("--heavy", type=between(0, 8), default=2, help="clients of each kind")
+    options = parser.parse_args()
+    random.seed(0)
+
+    with Server("--workers", options.workers) as server:
+        server.wait_until_ready()
+        parent = psutil.Process(server.process.pid)
+        processes = [parent, *parent.children()]
+        for process in processes:
+            process.cpu_percent()
+        psutil.cpu_percent()
+        delays, statuses = run(lecture(server, options))
+        cores = sum(process.cpu_percent() for process in processes) / 100
+        machine = psutil.cpu_percent() * psutil.cpu_count() / 100
+        memory = sum(process.memory_info().rss for process in processes) / 2**20
+
+    steps = options.students * options.seconds * 10
+    median, p95, p99 = np.percentile(delays, [50, 95, 99]) * 1000
+    print(f"{options.students} students at 10 steps a second for {options.seconds} s")
+    print(f"Answered within 100 ms: {(delays <= PROMPT).sum() / max(steps, len(delays)):.1%}")
+    print(f"Delay: median {median:.1f} ms, 95% {p95:.1f} ms, 99% {p99:.1f} ms")
+    print(f"Heavy requests finished meanwhile: {dict(statuses)}")
+    print(f"Cores busy: server {cores:.2f}, whole machine {machine:.2f} of {psutil.cpu_count()}")
+    print(f"Server memory at the end: {memory:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
