@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Discriminator, Field, StrictInt, StringConstraints, model_validator
+from pydantic import BaseModel, Field, StrictInt, StringConstraints, model_validator
 
 from app.faults import Fault
 from solvers.breakpoints import Condition
@@ -114,12 +114,7 @@ class Interrupt(Message):
 
 ClientMessage = Annotated[
     Start | Advance | Seek | Back | Until | Look | Explain | AskCurves | Interrupt,
-    Discriminator(
-        "type",
-        custom_error_type="unknown_message",
-        custom_error_message="type: Give start, advance, seek, back, until, look, explain, "
-        "curves or interrupt",
-    ),
+    Field(discriminator="type"),
 ]
 
 

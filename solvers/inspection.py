@@ -1,5 +1,7 @@
 """Why a cell shows its number: the update behind it is found, and made again."""
 
+from typing import Literal
+
 import numpy as np
 from pydantic import Field
 
@@ -26,10 +28,14 @@ class Inspection(Told):
     explanation: Explanation
 
 
-def inspect(timeline: Timeline, state: int, action: int | None = None) -> Inspection:
+def inspect(
+    timeline: Timeline, state: int, action: int | Literal["latest"] | None = None
+) -> Inspection:
     process, view = timeline.process, timeline.view()
     mdp = process.mdp
     mdp.check_state(state)
+    if action == "latest":
+        action = _latest_action(timeline, state)
     if action is not None and not 0 <= action < mdp.action_count:
         raise InputError(f"action: Give a position in `actions`, from 0 to {mdp.action_count - 1}.")
     valued, probabilities = mdp.has_value[state], None
@@ -46,6 +52,15 @@ def inspect(timeline: Timeline, state: int, action: int | None = None) -> Inspec
         explanation=_explain(timeline, state, action),
         history=_history(timeline, state),
     )
+
+
+def _latest_action(timeline: Timeline, state: int) -> int | None:
+    """None unless the table is Q and some action of the state has been updated."""
+    process = timeline.process
+    if not process.mdp.has_choice[state] or process.explained_action(state) is None:
+        return None
+    times = [process.updated_at(state, action) for action in range(process.mdp.action_count)]
+    return int(np.argmax(times)) if any(times) else None
 
 
 def _explain(timeline: Timeline, state: int, action: int | None) -> Explanation:
@@ -67,6 +82,8 @@ def _explain(timeline: Timeline, state: int, action: int | None) -> Explanation:
         explanation = timeline.replay.process.explain_next(state, action)
         timeline.replay.make_due_edits()
         return explanation
+    if _latest_action(timeline, state) is not None:
+        return Plain(text="This is the initial value of an action that has had no update yet.")
     if timeline.edits_made:
         return Plain(text="No update has touched this value since the edit.")
     return Plain(text="No update has touched this value yet: it is the one the run began with.")

@@ -100,9 +100,19 @@ export type Tables = Partial<
 >;
 export type TableName = keyof Tables;
 
+/** A message that the server answers with a snapshot. */
+export type Move =
+  | { type: "advance"; unit?: Unit; stride?: number; budget_ms?: number }
+  | { type: "seek"; at: Moment }
+  | { type: "back"; unit: Unit }
+  | { type: "until"; condition: Condition; state?: number }
+  | { type: "look" };
+
 export interface Snapshot {
   status: "running" | "converged" | "stopped";
   iterations: number;
+  /** Only learners take steps. */
+  steps?: number;
   actions: Action[];
   notes: string[];
   clock: Clock;

@@ -7,7 +7,10 @@ import { IconButton } from "../ui/Icon";
 import { actionName } from "../world/actions";
 
 /** Parameters that few runs change. They wait behind "More parameters"; any other is shown at once. */
-const SELDOM = ["tolerance", "max_iterations", "max_episode_steps", "initial_value", "exploring_starts"];
+const SELDOM = ["tolerance", "max_iterations", "max_episode_steps", "initial_value", "exploring_starts", "exploration"];
+
+/** Each way to explore has its own parameter, and ignores the other. */
+const unused = ({ exploration }: Algorithm) => (exploration === "softmax" ? "epsilon" : "temperature");
 
 interface Props {
   entry: Entry;
@@ -25,7 +28,9 @@ interface Props {
 /** A form for an algorithm's parameters, made from their schema in the catalogue. */
 export function ParameterForm({ entry, algorithm, onChange, actions, onPaint, children }: Props) {
   const root = entry.parameters;
-  const fields = Object.entries(root.properties ?? {}).filter(([name]) => name !== "name");
+  const fields = Object.entries(root.properties ?? {}).filter(
+    ([name]) => name !== "name" && name !== unused(algorithm),
+  );
   const field = ([name, schema]: [string, Schema]) => {
     const props = {
       schema,

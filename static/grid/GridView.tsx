@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { useSize, useThrottled } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
@@ -5,6 +6,7 @@ import { ARROW_KEYS, DIRECTIONS } from "../world/actions";
 import { cellName, cellOf, stateOf } from "../world/terrain";
 import { cameraFor, centreOf, WHOLE } from "./camera";
 import { describeCell } from "./describe";
+import { ROOM } from "./easel";
 import { GridCanvas } from "./GridCanvas";
 import { type Brush, Gestures } from "./gestures";
 import type { Scene } from "./scene";
@@ -21,6 +23,8 @@ interface Props {
   zoomable?: boolean;
   /** Leaves the arrow keys to the page. */
   ignoreArrows?: boolean;
+  /** Controls for a bar above the grid. The zoom buttons then join them instead of floating over it. */
+  bar?: ComponentChildren;
 }
 
 const ZOOM_STEP = 1.6;
@@ -28,7 +32,7 @@ const ZOOM_STEP = 1.6;
 const LARGEST_TABLE = 400;
 
 /** A grid to look at, choose from and draw on, by mouse, touch, keyboard or screen reader. It fills its parent. */
-export function GridView({ scene, label, chosen = null, onChoose, brush, zoomable, ignoreArrows }: Props) {
+export function GridView({ scene, label, chosen = null, onChoose, brush, zoomable, ignoreArrows, bar }: Props) {
   const { terrain } = scene;
   const { rows, columns } = terrain;
   const frame = useRef<HTMLDivElement>(null);
@@ -77,6 +81,20 @@ export function GridView({ scene, label, chosen = null, onChoose, brush, zoomabl
   const speech = spoken === chosen && chosen !== null && chosen < terrain.ground.length;
   return (
     <div class="grid-view">
+      <div class={bar ? "grid-bar" : "grid-bar floating"}>
+        {bar}
+        {zoomable && (zoom.factor > 1 || camera.cell < ROOM.wedgeNumbers) && (
+          <div class="grid-zoom">
+            {zoom.factor > 1 && (
+              <>
+                <IconButton icon="fit" label="Show the whole grid" onClick={() => setZoom?.(WHOLE)} />
+                <IconButton icon="unzoom" label="Zoom out" onClick={() => gestures.zoomBy(1 / ZOOM_STEP)} />
+              </>
+            )}
+            <IconButton icon="zoom" label="Zoom in" onClick={() => gestures.zoomBy(ZOOM_STEP)} />
+          </div>
+        )}
+      </div>
       <div
         ref={frame}
         class="grid-surface"
@@ -101,17 +119,6 @@ export function GridView({ scene, label, chosen = null, onChoose, brush, zoomabl
       {rows * columns <= LARGEST_TABLE && (
         <div class="visually-hidden" aria-busy={settled !== scene}>
           <CellTable scene={settled} label={label} />
-        </div>
-      )}
-      {zoomable && (zoom.factor > 1 || camera.cell < 60) && (
-        <div class="grid-zoom">
-          <IconButton icon="plus" label="Zoom in" onClick={() => gestures.zoomBy(ZOOM_STEP)} />
-          {zoom.factor > 1 && (
-            <>
-              <IconButton icon="minus" label="Zoom out" onClick={() => gestures.zoomBy(1 / ZOOM_STEP)} />
-              <IconButton icon="fit" label="Show the whole grid" onClick={() => setZoom?.(WHOLE)} />
-            </>
-          )}
         </div>
       )}
     </div>

@@ -3,47 +3,54 @@ import type { Action, Cell } from "../api/types";
 import { formatCell } from "../ui/format";
 import { DIRECTIONS } from "../world/actions";
 import { type Easel, ROOM } from "./easel";
-import { cssOf, inkOn } from "./palette";
+import { cssOf, inkOn, pixelOf } from "./palette";
 import { colourScale } from "./scale";
 import { arrowsAt, valueAt } from "./scene";
 import { arrowhead, circle, line, offset, type Point, polygon, square } from "./shapes";
 
 export function paintNumbers({ pen, scene, camera: { cell }, pixels, states, centre, solid }: Easel): void {
-  const size = Math.min(Math.max(cell * 0.21, 10.5), 26);
+  const size = Math.min(Math.max(cell * 0.2, 10.5), 26);
   for (const state of states) {
     const value = valueAt(scene, state);
-    if (value === null || solid(state)) continue;
+    if (value === null || solid(state) || (value === 0 && scene.hideZeros)) continue;
     pen.text(formatCell(value, scene.decimals), ...centre(state), { colour: inkOn(pixels[state]), size });
   }
 }
 
 export function paintArrows({ pen, scene, camera: { cell }, palette, pixels, states, centre, solid }: Easel): void {
   const { actions } = scene.terrain.world;
+  const q = cell >= ROOM.wedges ? scene.q : undefined;
   const atEdge = cell >= ROOM.numbers && !scene.hideNumbers;
-  const paths = new Map<string, string>();
-  let flagged = "";
+  const cramped = Boolean(q) && cell >= ROOM.wedgeNumbers;
+  const colourOf = colourScale(scene.range, palette);
+  const [firm, faint] = [new Map<string, string>(), new Map<string, string>()];
+  let changed = "";
   for (const state of states) {
     if (solid(state)) continue;
-    const ink = scene.q && cell >= ROOM.wedges && valueAt(scene, state) !== null ? undefined : inkOn(pixels[state]);
-    const changed = scene.changed?.[state];
-    arrowsAt(scene, state).forEach((share, action) => {
+    const shares = arrowsAt(scene, state);
+    // Where every action ties, the arrows say little, and should not shout.
+    const paths = shares.length > 1 && shares.every((share) => share === 1) ? faint : firm;
+    shares.forEach((share, action) => {
       if (!(share > 0)) return;
-      const shape = arrow(centre(state), DIRECTIONS[actions[action]], cell, atEdge, 0.4 + 0.6 * share, !ink);
-      if (changed) flagged += shape;
-      const colour = ink ?? inkOn(colourScale(scene.range, palette)(scene.q?.[state * actions.length + action] ?? 0));
-      paths.set(colour, (paths.get(colour) ?? "") + shape);
+      const shape = arrow(centre(state), DIRECTIONS[actions[action]], cell, atEdge, 0.4 + 0.6 * share, cramped);
+      const wedged = q && valueAt(scene, state) !== null;
+      const ink = inkOn(wedged ? colourOf(q[state * actions.length + action]) : pixels[state]);
+      if (scene.changed?.[state]) changed += shape;
+      else paths.set(ink, (paths.get(ink) ?? "") + shape);
     });
   }
-  pen.stroke(flagged, { colour: palette.lit, width: Math.max(cell * 0.09, 3) });
-  for (const [colour, path] of paths) pen.fill(path, colour, 0.82);
+  for (const [ink, path] of faint) pen.fill(path, ink, 0.3);
+  for (const [ink, path] of firm) pen.fill(path, ink, 0.85);
+  pen.stroke(changed, { colour: inkOn(pixelOf(palette.lit)), width: cell >= ROOM.numbers ? 2.5 : 1.5 });
+  pen.fill(changed, palette.lit);
 }
 
 /** Beside a number an arrow is a head at the cell's edge; without one it has a shaft from the centre. */
 function arrow(centre: Point, direction: Cell, cell: number, atEdge: boolean, scale: number, small: boolean): string {
-  const size = Math.min(cell * (atEdge ? (small ? 0.06 : 0.1) : 0.24), atEdge ? 11 : 20) * scale;
+  const size = (atEdge ? Math.min(cell * (small ? 0.055 : 0.11), 11) : Math.min(cell * 0.24, 20)) * scale;
   if (direction === DIRECTIONS.stay) return circle(offset(centre, [1, 0], atEdge ? cell * 0.22 : 0), size * 0.5);
   if (atEdge)
-    return polygon(arrowhead(offset(centre, direction, cell * (small ? 0.475 : 0.44)), direction, size, size * 0.8));
+    return polygon(arrowhead(offset(centre, direction, cell * (small ? 0.48 : 0.45)), direction, size, size * 0.8));
   const tip = offset(centre, direction, (cell * 0.4 * scale) / Math.hypot(...direction) ** 0.5);
   const [left, , right] = arrowhead(tip, direction, size, size * 0.62);
   const [neckLeft, , neckRight] = arrowhead(tip, direction, size, size * 0.18);
@@ -54,7 +61,7 @@ function arrow(centre: Point, direction: Cell, cell: number, atEdge: boolean, sc
 /** The part of a cell that shows one action's value: a triangle, or a ninth if there are diagonal moves. */
 function wedge(centre: Point, action: Action, cell: number, ninths: boolean): { path: string; middle: Point } {
   const direction = DIRECTIONS[action];
-  const middle = offset(centre, direction, cell * (ninths ? 1 / 3 : direction[0] ? 0.31 : 0.275));
+  const middle = offset(centre, direction, cell * (ninths ? 1 / 3 : direction[0] ? 0.3 : 0.255));
   if (ninths) return { path: square(middle, cell / 6), middle };
   const [left, , right] = arrowhead(centre, [-direction[0], -direction[1]], cell / 2, cell / 2);
   return { path: polygon([left, centre, right]), middle };
@@ -65,7 +72,7 @@ export function paintWedges({ pen, scene, camera: { cell }, palette, states, cen
   const ninths = actions.some((action) => action === "stay" || action.includes("_"));
   const colourOf = colourScale(scene.range, palette);
   const numbered = cell >= ROOM.wedgeNumbers && !scene.hideNumbers;
-  const size = Math.min(cell * 0.125, 15);
+  const size = Math.min(cell * 0.12, 15);
   for (const state of states) {
     if (solid(state) || valueAt(scene, state) === null || scene.terrain.ground[state].terminal) continue;
     pen.fill(square(centre(state), cell / 2), palette.floor);

@@ -14,13 +14,21 @@ export function paintTiles(easel: Easel): void {
     const ground = easel.scene.terrain.ground[state];
     if (ground.kind === "wall") continue;
     if (easel.camera.cell >= ROOM.numbers && !easel.scene.wordless) paintLabels(easel, state, ground);
+    if (ground.terminal) paintFrame(easel, state);
     paintWeather(easel, state, ground);
   }
   paintLandmarks(easel);
 }
 
+/** The mark of an ending, which tells it from a wall at any size. */
+function paintFrame({ pen, camera: { cell }, pixels, centre }: Easel, state: number): void {
+  const roomy = cell >= ROOM.numbers;
+  const frame = square(centre(state), cell * (roomy ? 0.43 : 0.28), cell * 0.04);
+  pen.stroke(frame, { colour: inkOn(pixels[state]), width: roomy ? 1.5 : 1, opacity: 0.6 });
+}
+
 function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): void {
-  const { pen, camera, pixels, centre, solid } = easel;
+  const { pen, scene, camera, pixels, centre, solid } = easel;
   const { cell } = camera;
   const colour = inkOn(pixels[state]);
   const caption = kind === "floor" ? "" : kind;
@@ -32,20 +40,22 @@ function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): voi
     const both = roomy && amount !== "";
     if (both) pen.text(caption, x, y - cell * 0.15, { colour, size, opacity: 0.9 });
     const large = Math.min(Math.max(cell * 0.22, 11), 26);
-    pen.text(amount || caption, x, y + (both ? cell * 0.07 : 0), { colour, size: large, weight: 600 });
+    pen.text(amount || caption, x, y + (both ? cell * 0.07 : 0), {
+      colour,
+      size: amount ? large : size * 1.2,
+      weight: 600,
+    });
     return;
   }
   const ending = kind === "goal" || kind === "pit" || kind === "end";
-  if (ending) pen.stroke(square([x, y], cell * 0.44, cell * 0.04), { colour, width: 1.5, opacity: 0.75 });
   const style = { colour, size, weight: 600, opacity: 0.85 };
   if (ending) {
-    pen.text(`${roomy ? caption : ""} ${amount}`.trim(), x, y - cell * 0.28, style);
+    pen.text(`${roomy ? caption : ""} ${amount}`.trim(), x, y - cell * 0.26, style);
     return;
   }
   const inset = cell * 0.44;
   const top = y - inset + size * 0.5;
-  if (caption)
-    pen.text(cell >= 100 ? caption : caption[0].toUpperCase(), x - inset, top, { ...style, anchor: "start" });
+  if (kind === "start") pen.text(cell >= 100 && !scene.q ? kind : "S", x - inset, top, { ...style, anchor: "start" });
   if (amount) pen.text(amount, x + inset, top, { ...style, anchor: "end" });
 }
 

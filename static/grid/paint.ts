@@ -28,7 +28,12 @@ export function paintGrid(pen: Pen, scene: Scene, camera: Camera, palette: Palet
   const bare = !scene.field || cell < ROOM.numbers;
   const solid = (state: number) =>
     isSolid(terrain.ground[state], terrain, bare || scene.known?.[state] === 0 || scene.hideNumbers === true);
-  const pixels = colourCells(scene, palette, solid, transition);
+  const pixels = colourCells(
+    scene,
+    cell < ROOM.lines ? { ...palette, wall: palette.fineWall } : palette,
+    solid,
+    transition,
+  );
   const states = cell >= ROOM.lines ? visibleStates(terrain, camera) : [];
   const centre = (state: number) => centreOf(terrain, camera, state);
   const easel = { pen, scene, camera, palette, pixels, states, centre, solid };
@@ -97,13 +102,13 @@ const LONGEST_TRAIL = 60;
 
 /** The agent stands toward a corner where the middle of a cell holds a number. */
 function standpoint({ centre, camera: { cell } }: Easel, state: number): Point {
-  return offset(centre(state), DIRECTIONS.down_right, cell >= ROOM.numbers ? cell * 0.27 : 0);
+  return offset(centre(state), DIRECTIONS.down_right, cell >= ROOM.numbers ? cell * 0.33 : 0);
 }
 
 function paintTrail(easel: Easel): void {
   const { pen, scene, camera, palette } = easel;
   const points = (scene.trail ?? []).slice(-LONGEST_TRAIL).map((state) => standpoint(easel, state));
-  const width = Math.min(Math.max(camera.cell * 0.05, 1.5), 3);
+  const width = Math.min(Math.max(camera.cell * 0.04, 1.5), 3);
   for (let index = 1; index < points.length; index++) {
     const opacity = 0.15 + (0.55 * index) / points.length;
     pen.stroke(line(points.slice(index - 1, index + 1)), { colour: palette.agent, width, opacity });
@@ -117,7 +122,7 @@ function paintAgent(easel: Easel, transition?: Transition): void {
   const [fromX, fromY] = standpoint(easel, transition?.from.agent ?? scene.agent);
   const body = circle(
     offset([fromX, fromY], [y - fromY, x - fromX], transition?.progress ?? 1),
-    Math.max(camera.cell * (camera.cell >= ROOM.numbers ? 0.12 : 0.3), 4),
+    Math.max(camera.cell * (camera.cell >= ROOM.numbers ? 0.115 : 0.3), 4),
   );
   pen.stroke(body, { colour: palette.paper, width: 3.5 });
   pen.fill(body, palette.agent);

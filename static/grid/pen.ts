@@ -51,7 +51,7 @@ export class CanvasPen implements Pen {
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, width, height);
-    Object.assign(context, { lineCap: "round", lineJoin: "round", imageSmoothingEnabled: false });
+    Object.assign(context, { lineCap: "round", lineJoin: "round" });
     this.font = "";
   }
 
@@ -85,6 +85,8 @@ export class CanvasPen implements Pen {
     }
     scratch.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
     this.context.globalAlpha = 1;
+    // Cells smaller than a pixel are averaged; picking one of them would make moiré.
+    this.context.imageSmoothingEnabled = width * this.context.getTransform().a < columns;
     this.context.drawImage(scratch, x, y, width, height);
   }
 }

@@ -51,7 +51,10 @@ export function colourScale([low, high]: Range, palette: Palette): (value: numbe
   const loss = rampOf(palette.loss);
   const origin = low > 0 ? low : high < 0 ? high : 0;
   const shadesPerUnit = SHADES / Math.max(high - origin, origin - low);
+  const [boundlessGain, boundlessLoss] = [palette.boundlessGain, palette.boundlessLoss].map(pixelOf);
   return (value) => {
+    if (value === Infinity) return boundlessGain;
+    if (value === -Infinity) return boundlessLoss;
     // A value of the other sign than the whole range still shows its sign; a smaller one of the same sign is palest.
     const distance = value > 0 ? value - Math.max(origin, 0) : Math.min(origin, 0) - value;
     const shade = Math.min(Math.max(distance * shadesPerUnit + 0.5, 0), SHADES) | 0;

@@ -19,6 +19,7 @@ export interface Scene {
   field?: Float64Array;
   decimals?: number;
   hideNumbers?: boolean;
+  hideZeros?: boolean;
   /** Leaves out the words on tiles, for thumbnails. */
   wordless?: boolean;
   /** Cells with 0 here are hatched and show no number. */
@@ -27,6 +28,8 @@ export interface Scene {
   q?: Float64Array;
   /** A weight for each action: 0 draws no arrow, and the cell's largest draws a full one. */
   arrows?: Uint8Array | Float64Array;
+  /** Cells with 0 here have no arrows. */
+  arrowsKnown?: Uint8Array;
   /** Cells whose arrows have just changed. */
   changed?: Uint8Array;
   /** Cells to flag as wrong. */
@@ -102,9 +105,11 @@ export function sceneOf(world: World, snapshot: Snapshot | null, view: View, val
     field,
     decimals: layer === "visits" ? 0 : 2,
     hideNumbers: !view.numbers,
+    hideZeros: layer === "traces",
     known: layer === "values" || layer === "q" || layer === "error" ? tables.known : undefined,
     q: layer === "q" ? tables.q : undefined,
     arrows: view.arrows === "none" ? undefined : tables[view.arrows],
+    arrowsKnown: view.arrows === "greedy" ? tables.known : undefined,
     changed: view.arrows === "none" ? undefined : tables.changed,
     suboptimal: view.suboptimal ? tables.suboptimal : undefined,
     focus: shown?.focus,
@@ -119,9 +124,12 @@ export function valueAt({ field, known }: Scene, state: number): number | null {
 }
 
 /** A cell's arrows: each action's weight as a share of the cell's largest. */
-export function arrowsAt({ arrows, terrain }: Scene, state: number): number[] {
+export function arrowsAt({ arrows, arrowsKnown, terrain }: Scene, state: number): number[] {
+  if (arrowsKnown?.[state] === 0) return [];
   const count = terrain.world.actions.length;
   const weights = Array.from(arrows?.subarray(state * count, (state + 1) * count) ?? []);
   const largest = Math.max(...weights);
-  return largest > 0 ? weights.map((weight) => weight / largest) : [];
+  return largest > 0 && !terrain.ground[state].terminal && !terrain.ground[state].jump
+    ? weights.map((weight) => weight / largest)
+    : [];
 }

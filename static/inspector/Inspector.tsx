@@ -2,11 +2,13 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Entry, Inspection, Moment, Snapshot } from "../api/types";
 import type { Session } from "../run/session";
 import { Chart } from "../ui/Chart";
-import { formatCount, formatNumber } from "../ui/format";
+import { formatCount, polish } from "../ui/format";
+import { IconButton } from "../ui/Icon";
 import { Prose, Tex } from "../ui/Tex";
 import { cellName } from "../world/terrain";
+import { ActionValues } from "./ActionValues";
 import { BackupTree } from "./BackupTree";
-import { ActionLabel, Num, type Setting } from "./parts";
+import { Num, type Setting } from "./parts";
 import { SampleSum } from "./SampleSum";
 
 interface Props extends Setting {
@@ -15,21 +17,26 @@ interface Props extends Setting {
   state: number;
   /** Holds back the arithmetic while frames come too fast to read; see `Player.racing`. */
   racing?: boolean;
+  /** Explains the cell's latest update, rather than the one behind its best action. */
+  latest?: boolean;
+  /** Adds a button that closes it. */
+  onClose?: () => void;
   /** Makes the cell's history, and the link to its update, go to that moment. */
   onSeek?: (at: Moment) => void;
 }
 
 interface Answer {
   snapshot: Snapshot;
-  action?: number;
+  action?: number | "latest";
   inspection: Inspection;
 }
 
 /** Why a cell has its value: the update that produced it, its action values and its history. */
-export function Inspector({ session, entry, state, racing, onSeek, ...setting }: Props) {
+export function Inspector({ session, entry, state, racing, latest, onClose, onSeek, ...setting }: Props) {
   const snapshot = session.snapshot.value;
-  const [picked, setPicked] = useState<{ state: number; action?: number }>({ state });
-  const action = picked.state === state && entry.table === "q" ? picked.action : undefined;
+  const [picked, setPicked] = useState<{ state: number; action: number; snapshot: Snapshot | null } | null>(null);
+  const asked = picked?.state === state && (!latest || picked.snapshot === snapshot) ? picked.action : undefined;
+  const action = entry.table === "q" ? (asked ?? (latest ? "latest" : undefined)) : undefined;
   const [answer, setAnswer] = useState<Answer | null>(null);
 
   useEffect(() => {
@@ -45,12 +52,25 @@ export function Inspector({ session, entry, state, racing, onSeek, ...setting }:
   const value = snapshot?.tables.known?.[state] === 0 ? Number.NaN : (snapshot?.tables.values?.[state] ?? Number.NaN);
   const inspection = snapshot && !racing ? answer?.inspection : undefined;
   const current = answer?.snapshot === snapshot && inspection?.state === state && answer.action === action;
+  const made = inspection?.explanation;
   return (
     <div class="inspector">
-      <h2>
-        Cell {cellName(setting.terrain, state)}
-        {!Number.isNaN(value) && <Num name="cell" value={value} />}
-      </h2>
+      <div class="inspector-head">
+        <h2>
+          Cell {cellName(setting.terrain, state)} {!Number.isNaN(value) && <Num name="cell" value={value} />}
+        </h2>
+        {onSeek && made && made.kind !== "plain" && entry.units.length > 1 && (
+          <button
+            type="button"
+            class="link"
+            title={`Update ${formatCount(made.update)}, in ${entry.iteration} ${formatCount(made.iteration)}`}
+            onClick={() => onSeek({ unit: "update", count: made.update })}
+          >
+            Go to this update
+          </button>
+        )}
+        {onClose && <IconButton icon="close" label="Choose no cell" onClick={onClose} />}
+      </div>
       {racing && (
         <>
           <Tex tex={entry.equation} display />
@@ -59,13 +79,13 @@ export function Inspector({ session, entry, state, racing, onSeek, ...setting }:
       )}
       {inspection && (
         <div class="explanation" aria-busy={!current}>
-          <Arithmetic inspection={inspection} setting={setting} entry={entry} onSeek={onSeek} />
+          <Arithmetic inspection={inspection} setting={setting} />
           <ActionValues
             inspection={inspection}
             setting={setting}
-            onPick={entry.table === "q" ? (next) => setPicked({ state, action: next }) : undefined}
+            onPick={entry.table === "q" ? (next) => setPicked({ state, action: next, snapshot }) : undefined}
           />
-          <History inspection={inspection} entry={entry} onSeek={onSeek} />
+          {entry.units.length > 1 && <History inspection={inspection} entry={entry} onSeek={onSeek} />}
         </div>
       )}
     </div>
@@ -79,78 +99,16 @@ interface PartProps {
   onSeek?: (at: Moment) => void;
 }
 
-function Arithmetic({ inspection: { explanation }, setting, entry, onSeek }: PartProps) {
-  const text = <Prose text={explanation.text} />;
-  if (explanation.kind === "plain") return <p class="story">{text}</p>;
-  const { equation, update, iteration } = explanation;
+function Arithmetic({ inspection: { explanation }, setting }: Pick<PartProps, "inspection" | "setting">) {
   return (
     <>
       <p class="story">
-        {text}{" "}
-        {onSeek && entry.units.length > 0 && (
-          <button
-            type="button"
-            class="link"
-            title={`Update ${formatCount(update)}, in ${entry.iteration} ${formatCount(iteration)}`}
-            onClick={() => onSeek({ unit: "update", count: update })}
-          >
-            Go to this update
-          </button>
-        )}
+        <Prose text={polish(explanation.text)} />
       </p>
-      <Tex tex={equation} display />
-      {explanation.kind === "backup" ? (
-        <BackupTree backup={explanation} setting={setting} />
-      ) : (
-        <SampleSum sample={explanation} setting={setting} />
-      )}
+      {explanation.kind !== "plain" && <Tex tex={explanation.equation} display />}
+      {explanation.kind === "backup" && <BackupTree backup={explanation} setting={setting} />}
+      {explanation.kind === "sample" && <SampleSum sample={explanation} setting={setting} />}
     </>
-  );
-}
-
-function ActionValues(props: Pick<PartProps, "inspection" | "setting"> & { onPick?: (action: number) => void }) {
-  const { q, probabilities, explanation } = props.inspection;
-  if (!q) return null;
-  const explained = explanation.kind === "sample" ? explanation.action : null;
-  return (
-    <table class="action-values">
-      <thead>
-        <tr>
-          <th scope="col">Action</th>
-          <th scope="col">Value now</th>
-          {probabilities && <th scope="col">Probability</th>}
-        </tr>
-      </thead>
-      <tbody>
-        {props.setting.terrain.world.actions.slice(0, q.length).map((action, index) => (
-          <tr key={action} aria-current={index === explained}>
-            <th scope="row">
-              {props.onPick ? (
-                <button
-                  type="button"
-                  class="term"
-                  title="Explain this action's value"
-                  onClick={() => props.onPick?.(index)}
-                >
-                  <ActionLabel action={action} />
-                </button>
-              ) : (
-                <ActionLabel action={action} />
-              )}
-            </th>
-            <td>
-              <Num value={q[index]} />
-            </td>
-            {probabilities && (
-              <td>
-                {formatNumber(probabilities[index], 3)}
-                <span class="share" style={{ "--share": probabilities[index] }} />
-              </td>
-            )}
-          </tr>
-        ))}
-      </tbody>
-    </table>
   );
 }
 
@@ -163,8 +121,8 @@ function History({ inspection: { history }, entry, onSeek }: Omit<PartProps, "se
   }, [history]);
   if (series[0].x.length < 2) return null;
   return (
-    <>
-      <h3>Value by {entry.iteration}</h3>
+    <div>
+      <h3>Its value by {entry.iteration}</h3>
       <div class="history">
         <Chart
           label={`This cell's value by ${entry.iteration}`}
@@ -174,6 +132,6 @@ function History({ inspection: { history }, entry, onSeek }: Omit<PartProps, "se
           onPick={onSeek && ((count) => onSeek({ unit: "iteration", count }))}
         />
       </div>
-    </>
+    </div>
   );
 }

@@ -5,8 +5,10 @@ import { ActionLabel, Num, placeName, type Setting, Term } from "./parts";
 
 /** An update from experience: what happened, the target made from it, and the step toward that target. */
 export function SampleSum({ sample, setting }: { sample: Sample; setting: Setting }) {
-  const { transition, terms, target, estimate, error, before, after, step_size, trace, count } = sample;
+  const { transition, terms, target, estimate, before, after, step_size, trace, count } = sample;
   const { terrain } = setting;
+  // What is left by rounding would read as "−9 − (−9) = −9e−15".
+  const error = Math.abs(Number(sample.error)) < 1e-12 * Math.abs(Number(target)) ? 0 : sample.error;
   return (
     <>
       {transition && (
@@ -15,12 +17,13 @@ export function SampleSum({ sample, setting }: { sample: Sample; setting: Settin
             {placeName(terrain, transition.state)}
           </Term>
           <ActionLabel action={terrain.world.actions[transition.action]} />
-          <span>
-            reward <Num value={transition.reward} />, to
-          </span>
+          <span class="muted">to</span>
           <Term setting={setting} state={transition.successor}>
             {placeName(terrain, transition.successor)}
           </Term>
+          <span>
+            <span class="muted">reward</span> <Num value={transition.reward} />
+          </span>
           <span class={transition.explored ? "tag explored" : "tag"}>
             {transition.explored ? "explored" : "greedy"}
           </span>
@@ -43,7 +46,7 @@ export function SampleSum({ sample, setting }: { sample: Sample; setting: Settin
               </span>
             </Term>
           ))}
-          <strong>
+          <strong class="unbroken">
             = <Num name="target" value={target} />
           </strong>
         </dd>
@@ -56,8 +59,10 @@ export function SampleSum({ sample, setting }: { sample: Sample; setting: Settin
         </dd>
         <dt>Step size</dt>
         <dd>
-          <Num name="step_size" value={step_size} />{" "}
-          <span class="muted">at this entry's update {formatCount(count)}</span>
+          <span class="muted">count {formatCount(count)},</span>{" "}
+          <strong>
+            α = <Num name="step_size" value={step_size} />
+          </strong>
         </dd>
         {trace !== 1 && (
           <>

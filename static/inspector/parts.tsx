@@ -25,7 +25,7 @@ export function ActionLabel({ action }: { action: Action }) {
   return (
     <span class="action-label">
       <ActionIcon action={action} />
-      {actionName(action)}
+      <span>{actionName(action)}</span>
     </span>
   );
 }

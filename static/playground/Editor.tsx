@@ -17,7 +17,7 @@ interface Props {
 export function Editor({ lab, toolbox, onNewWorld }: Props & { onNewWorld: () => void }) {
   const { past, future } = lab.history;
   return (
-    <aside class="editor" aria-label="Editor">
+    <aside class="editor scrolls" aria-label="Editor">
       <section>
         <div class="section-head">
           <h2>Draw</h2>

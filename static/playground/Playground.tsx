@@ -4,6 +4,7 @@ import { siteUrl } from "../api/http";
 import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
 import { runShortcut } from "../timeline/keys";
 import { Transport } from "../timeline/Transport";
+import { Tabs } from "../ui/fields";
 import { Header } from "../ui/Header";
 import { useSize } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/Icon";
@@ -14,13 +15,16 @@ import type { Part } from "./embedding";
 import type { Lab } from "./lab";
 import { Messages } from "./Messages";
 import { Progress } from "./Progress";
-import { Board, HandsOn, Key, LayerBar } from "./Stage";
+import { Board, HandsOn, Key } from "./Stage";
 import { runShortcuts } from "./shortcuts";
 import { FILE_TOOLS, KEYS, NEW_WORLD, SHARE, type Tool, type ToolProps } from "./tools";
 import { Why } from "./Why";
 
 /** The least width, in pixels, that each column needs to stand beside the others. */
 const WIDTHS = { stage: 400, editor: 270, inspector: 330 };
+
+/** On a narrow screen these take turns under the grid, so that each is used with the grid in sight. */
+const PANELS = { inspector: "Explain", curves: "Curves and notes", editor: "Edit" };
 
 /** The whole page. `hidden` is null unless it is embedded. */
 export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null }) {
@@ -30,6 +34,16 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
   const width = useSize(page).width || innerWidth;
   const shows = (part: Part) => !hidden?.includes(part);
   const needed = WIDTHS.stage + (shows("editor") ? WIDTHS.editor : 0) + (shows("inspector") ? WIDTHS.inspector : 0);
+  const stacked = width < needed;
+  const panels = Object.fromEntries(Object.entries(PANELS).filter(([part]) => shows(part as Part)));
+  const [panel, setPanel] = useState(Object.keys(panels)[0]);
+  const opened = (part: Part) => shows(part) && (!stacked || part === panel);
+
+  function openPanel(part: string) {
+    // A brush that is out of sight would turn a question about a cell into a wall.
+    toolbox.pick("inspect");
+    setPanel(part);
+  }
 
   function openTool({ load }: Tool) {
     lab.player.pause();
@@ -49,7 +63,7 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
   }, [lab]);
 
   return (
-    <div ref={page} class={width < needed ? "playground stacked" : "playground"}>
+    <div ref={page} class={stacked ? "playground stacked" : "playground"}>
       {!hidden && (
         <Header current="Playground">
           <Menu label="File" items={FILE_TOOLS.map((item) => ({ label: item.label, onPick: () => openTool(item) }))} />
@@ -67,8 +81,7 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
         </div>
         <div class="columns">
           <section class="stage" aria-label="The run">
-            {shows("layers") && <LayerBar lab={lab} />}
-            <Board lab={lab} toolbox={toolbox} />
+            <Board lab={lab} toolbox={toolbox} layers={shows("layers")} />
             <div class="stage-bar">
               {shows("transport") && <HandsOn lab={lab} />}
               <Key lab={lab} />
@@ -78,11 +91,16 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
                 </a>
               )}
             </div>
-            {shows("curves") && <Progress lab={lab} />}
+            {stacked && Object.keys(panels).length > 1 && (
+              <div class="panel-tabs">
+                <Tabs label="Panel" value={panel} options={panels} onChange={openPanel} />
+              </div>
+            )}
+            {opened("curves") && <Progress lab={lab} />}
             <Messages lab={lab} />
           </section>
-          {shows("editor") && <Editor lab={lab} toolbox={toolbox} onNewWorld={() => openTool(NEW_WORLD)} />}
-          {shows("inspector") && <Why lab={lab} />}
+          {opened("editor") && <Editor lab={lab} toolbox={toolbox} onNewWorld={() => openTool(NEW_WORLD)} />}
+          {opened("inspector") && <Why lab={lab} />}
         </div>
       </main>
       {tool && <tool.Component lab={lab} onClose={() => setTool(null)} />}

@@ -1,34 +1,49 @@
+import { useState } from "preact/hooks";
 import { RunChart } from "../timeline/RunChart";
 import { Tabs } from "../ui/fields";
-import { formatCount } from "../ui/format";
+import { formatQuantity, polish } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
+import { IconButton } from "../ui/Icon";
 import type { Lab } from "./lab";
 
 /** The strip under the grid: a curve of the run, and what the solver has to say about it. */
 export function Progress({ lab }: { lab: Lab }) {
   const entry = lab.entry.value;
+  const [open, setOpen] = useState(true);
   const curve = entry.curves.find(({ name }) => name === lab.curve.value) ?? entry.curves[0];
   return (
     <div class="progress">
       {curve && (
-        <Tabs
-          label="Curve"
-          value={curve.name}
-          options={Object.fromEntries(entry.curves.map(({ name, title }) => [name, title]))}
-          onChange={(name) => {
-            lab.curve.value = name;
-          }}
-        />
+        <div class="progress-head">
+          <Tabs
+            label="Curve"
+            value={curve.name}
+            options={Object.fromEntries(entry.curves.map(({ name, title }) => [name, title]))}
+            onChange={(name) => {
+              lab.curve.value = name;
+              setOpen(true);
+            }}
+          />
+          <IconButton
+            icon="down"
+            label="Curves"
+            title={open ? "Fold away, for a larger grid" : "Unfold"}
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          />
+        </div>
       )}
-      <div class="progress-body">
-        {curve && <RunChart session={lab.session} player={lab.player} entry={entry} curve={curve} />}
-        <Notes lab={lab} />
-      </div>
+      {(open || !curve) && (
+        <div class="progress-body">
+          {curve && <RunChart session={lab.session} player={lab.player} entry={entry} curve={curve} />}
+          <Notes lab={lab} />
+        </div>
+      )}
     </div>
   );
 }
 
-const plural = (count: number, noun: string) => (count ? [`${formatCount(count)} ${noun}${count > 1 ? "s" : ""}`] : []);
+const plural = (count: number, noun: string) => (count ? [formatQuantity(count, noun)] : []);
 
 function Notes({ lab }: { lab: Lab }) {
   const latest = lab.session.snapshot.value?.notes ?? [];
@@ -48,7 +63,11 @@ function Notes({ lab }: { lab: Lab }) {
         </li>
       )}
       {notes.map((note) => (
-        <li key={note}>{note.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</li>
+        <li key={note}>
+          {polish(note)
+            .split("`")
+            .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+        </li>
       ))}
     </ul>
   );

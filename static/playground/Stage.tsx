@@ -1,8 +1,10 @@
+import { useRef } from "preact/hooks";
 import { GridView } from "../grid/GridView";
 import { Legend } from "../grid/Legend";
-import { ARROWS, LAYERS, layersOf } from "../grid/scene";
+import { ARROWS, LAYERS, type Layer, layersOf } from "../grid/scene";
 import { alternates } from "../run/catalogue";
-import { CheckField, SelectField, Tabs } from "../ui/fields";
+import { CheckField, Select, SelectField, Tabs } from "../ui/fields";
+import { useSize } from "../ui/hooks";
 import { ActionIcon } from "../ui/Icon";
 import { Menu, Popover } from "../ui/Popover";
 import { actionName } from "../world/actions";
@@ -11,20 +13,20 @@ import type { Lab } from "./lab";
 import { conditionsOf, nextPhase, runPhase } from "./shortcuts";
 
 /** The choice of what the grid shows. */
-export function LayerBar({ lab }: { lab: Lab }) {
+function LayerBar({ lab, narrow }: { lab: Lab; narrow: boolean }) {
   const view = lab.view.value;
   const entry = lab.entry.value;
   const check = (label: string, name: "numbers" | "suboptimal" | "trail") => (
     <CheckField label={label} value={view[name]} onChange={(on) => lab.changeView({ [name]: on })} />
   );
+  const layers = {
+    value: view.layer,
+    options: Object.fromEntries(layersOf(entry).map((layer) => [layer, LAYERS[layer]])),
+    onChange: (layer: Layer) => lab.changeView({ layer }),
+  };
   return (
-    <div class="stage-bar">
-      <Tabs
-        label="Layer"
-        value={view.layer}
-        options={Object.fromEntries(layersOf(entry).map((layer) => [layer, LAYERS[layer]]))}
-        onChange={(layer) => lab.changeView({ layer })}
-      />
+    <div class="layer-bar">
+      {narrow ? <Select aria-label="Layer" {...layers} /> : <Tabs label="Layer" {...layers} />}
       <Popover label="Show" panelClass="view-options">
         {() => (
           <>
@@ -44,9 +46,14 @@ export function LayerBar({ lab }: { lab: Lab }) {
   );
 }
 
-export function Board({ lab, toolbox }: { lab: Lab; toolbox: Toolbox }) {
+/** The least width, in pixels, at which every layer has a tab. */
+const TABS_WIDTH = 610;
+
+export function Board({ lab, toolbox, layers }: { lab: Lab; toolbox: Toolbox; layers: boolean }) {
+  const board = useRef<HTMLDivElement>(null);
+  const narrow = (useSize(board).width || innerWidth) < TABS_WIDTH;
   return (
-    <div class="board" style={{ "--aspect": lab.terrain.value.columns / lab.terrain.value.rows }}>
+    <div ref={board} class="board" style={{ "--aspect": lab.terrain.value.columns / lab.terrain.value.rows }}>
       <GridView
         scene={lab.scene.value}
         label="World"
@@ -55,6 +62,7 @@ export function Board({ lab, toolbox }: { lab: Lab; toolbox: Toolbox }) {
         brush={toolbox.brush.value}
         ignoreArrows={lab.driving.value}
         zoomable
+        bar={layers && <LayerBar lab={lab} narrow={narrow} />}
       />
     </div>
   );

@@ -9,23 +9,14 @@ export function Why({ lab }: { lab: Lab }) {
   const entry = lab.entry.value;
   const snapshot = session.snapshot.value;
   // Going update by update, the cell of interest is the one just updated.
-  const fine = player.unit.value === "update" || player.unit.value === "step";
+  const fine = player.lastUnit.value === "update" || player.lastUnit.value === "step";
   const state = lab.chosen.value ?? (fine && !player.racing.value ? (lab.snapshot.value?.focus ?? null) : null);
   return (
     <aside class="why" aria-label="Explanation">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, which the keyboard must be able to do */}
-      <div class="why-cell" tabIndex={0}>
+      <div class="why-cell scrolls" tabIndex={0}>
         {state === null ? (
-          <div class="about">
-            <h2>{entry.title}</h2>
-            <p class="muted">{entry.kind}</p>
-            <p class="story">{entry.summary}</p>
-            <Tex tex={entry.equation} display />
-            <p class="invitation">
-              {snapshot?.clock.update ? "Click" : "Press Play, then click"} any cell to see the arithmetic behind its
-              number.
-            </p>
-          </div>
+          <About lab={lab} />
         ) : (
           <Inspector
             session={session}
@@ -33,6 +24,8 @@ export function Why({ lab }: { lab: Lab }) {
             terrain={lab.terrain.value}
             state={state}
             racing={player.racing.value}
+            latest={lab.chosen.value === null}
+            onClose={lab.chosen.value === null ? undefined : () => lab.choose(null)}
             onSeek={(at) => player.seek(at)}
             onPoint={(states) => {
               lab.lit.value = states;
@@ -45,5 +38,31 @@ export function Why({ lab }: { lab: Lab }) {
         <Pseudocode lines={entry.pseudocode} lit={player.racing.value ? null : snapshot?.line} />
       </details>
     </aside>
+  );
+}
+
+function About({ lab }: { lab: Lab }) {
+  const entry = lab.entry.value;
+  const preset = lab.catalogue.presets.find(({ title }) => title === lab.title.value);
+  const started = lab.live.value || lab.session.snapshot.value?.clock.update;
+  return (
+    <div class="about">
+      {preset && (
+        <section>
+          <h2>{preset.title}</h2>
+          <p class="story">{preset.summary}</p>
+          <p class="byline">{preset.source}</p>
+        </section>
+      )}
+      <section>
+        <h2>{entry.title}</h2>
+        <p class="story">{entry.summary}</p>
+        <p class="byline">{entry.kind}</p>
+      </section>
+      <Tex tex={entry.equation} display />
+      <p class="invitation">
+        {started ? "Click" : "Press Play, then click"} any cell to see the arithmetic behind its number.
+      </p>
+    </div>
   );
 }

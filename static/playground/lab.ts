@@ -186,7 +186,7 @@ export class Lab {
   toggleDriving(): void {
     this.player.pause();
     this.driving.value = this.entry.value.drivable && !this.driving.value;
-    if (this.driving.value) this.player.unit.value = "step";
+    if (this.driving.value) this.player.unit.value = this.entry.value.units.includes("step") ? "step" : "update";
   }
 
   /** Takes one step with this action. It joins the description, in place of any later driven steps. */
@@ -196,6 +196,7 @@ export class Lab {
     const step = this.snapshot.value?.clock.step ?? (run.drive.at(-1)?.step ?? -1) + 1;
     if (this.snapshot.value?.status === "stopped" || !this.terrain.value.world.actions.includes(action)) return;
     const drive = [...run.drive.filter((driven) => driven.step < step), { step, action }];
+    this.player.lastUnit.value = "step";
     this.commit({ ...run, drive }, "drive", { unit: "step", count: step + 1 });
   }
 
@@ -250,6 +251,7 @@ export class Lab {
     this.view.value = layersOf(entry).includes(view.layer) ? view : { ...view, layer: "values" };
     this.driving.value = false;
     this.player.unit.value = alternates(entry) ? "phase" : "iteration";
+    this.player.lastUnit.value = this.player.unit.value;
     this.player.speed.value = speedFor(entry, this.terrain.value.ground.length);
   }
 

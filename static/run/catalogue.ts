@@ -21,6 +21,8 @@ export function withDefaults(given: object, schema: Schema, root: Schema): Recor
 
 /** What an algorithm calls one of the clock's units. */
 export function unitName(entry: Entry, unit: Unit): string {
+  // A learner with no phases or planning makes one update a step.
+  if (unit === "update" && entry.learns && entry.units.length === 2) return "step";
   return unit === "iteration" ? entry.iteration : unit;
 }
 

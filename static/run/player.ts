@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Condition, Entry, Moment, Snapshot, Unit } from "../api/types";
+import type { Condition, Entry, Moment, Move, Snapshot, Unit } from "../api/types";
 import { alternates } from "./catalogue";
 import type { Session } from "./session";
 
@@ -15,6 +15,8 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 export class Player {
   readonly sessions = signal<Session[]>([]);
   readonly unit = signal<Unit>("iteration");
+  /** The unit of the last move, which a key may have made finer than `unit`. */
+  readonly lastUnit = signal<Unit>("iteration");
   readonly speed = signal(4);
   readonly playing = signal(false);
   /** True during a skip or a run-until, which Pause also ends. */
@@ -76,6 +78,7 @@ export class Player {
 
   async seek(at: Moment): Promise<void> {
     this.pause();
+    this.lastUnit.value = at.unit;
     await this.seekAll(at);
   }
 
@@ -110,7 +113,8 @@ export class Player {
   }
 
   /** Moves one session, then brings the others to the same count of `unit`. */
-  private async lead(leader: Session | undefined, message: object, unit: Unit): Promise<Snapshot | undefined> {
+  private async lead(leader: Session | undefined, message: Move, unit: Unit): Promise<Snapshot | undefined> {
+    this.lastUnit.value = message.type === "until" ? "update" : unit;
     const snapshot = await leader?.move(message);
     if (snapshot) await this.seekAll({ unit, count: snapshot.clock[unit] }, leader);
     return snapshot;
@@ -131,7 +135,8 @@ export class Player {
 
 /** A speed at which a run is worth watching: slow enough to follow, and over in some seconds. */
 export function speedFor(entry: Entry, cells: number): number {
-  if (entry.learns) return cells > 2500 ? Infinity : 60;
+  const episodes = Number(entry.parameters.properties?.episodes?.default);
+  if (entry.learns) return cells > 2500 ? Infinity : episodes > 4000 ? 250 : episodes > 500 ? 60 : 8;
   if (alternates(entry)) return cells > 400 ? 8 : 1;
   return cells > 2500 ? 250 : cells > 400 ? 30 : cells > 60 ? 8 : 4;
 }

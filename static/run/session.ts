@@ -1,9 +1,9 @@
 import { batch, computed, signal } from "@preact/signals";
 import { Channel, Unavailable } from "../api/channel";
 import { messageOf, sleep } from "../api/http";
-import type { Inspection, Measured, Moment, Run, Snapshot, TableName } from "../api/types";
+import type { Inspection, Measured, Moment, Move, Run, Snapshot, TableName } from "../api/types";
 import { LOGS } from "../api/types";
-import { extentOf, type Range } from "../grid/scale";
+import { extentOf, type Range, unionOf } from "../grid/scale";
 import { Logs } from "./logs";
 
 /** How long the last run's values may stay up while the next is on its way; it keeps live solving from flickering. */
@@ -23,7 +23,12 @@ export class Session {
   /** The run that `snapshot` belongs to. */
   readonly run = signal<Run | null>(null);
   /** The span of the values the run is heading for, which keeps the colour scale steady. */
-  readonly range = signal<Range | null>(null);
+  readonly range = computed(() => {
+    const snapshot = this.snapshot.value;
+    // Policy iteration first evaluates poor policies, whose values lie far outside that span.
+    const detour = snapshot?.steps === undefined && snapshot?.clock.phase;
+    return detour ? unionOf([this.goal.value, extentOf(snapshot.tables.values ?? [])]) : this.goal.value;
+  });
   /** Why the server refused the run or the last request. */
   readonly error = signal<string | null>(null);
   /** Why a request is waiting: the server is busy or out of reach. */
@@ -33,6 +38,7 @@ export class Session {
   readonly done = computed(() => this.snapshot.value !== null && this.snapshot.value.status !== "running");
   logs = new Logs();
 
+  private readonly goal = signal<Range | null>(null);
   private tables: TableName[];
   private channel?: Channel;
   /** The channel on which the server holds `run`. */
@@ -67,7 +73,7 @@ export class Session {
       this.logs = new Logs();
       batch(() => {
         this.run.value = run;
-        this.range.value = extentOf(snapshot.tables.exact ?? snapshot.tables.values ?? []);
+        this.goal.value = extentOf(snapshot.tables.exact ?? snapshot.tables.values ?? []);
         this.show(snapshot);
       });
       return snapshot;
@@ -75,7 +81,7 @@ export class Session {
   }
 
   /** Sends a message that the server answers with a snapshot: advance, seek, back, until or look. */
-  move(message: object, key?: string): Promise<Snapshot | undefined> {
+  move(message: Move, key?: string): Promise<Snapshot | undefined> {
     return this.enqueue(key, async () => {
       const snapshot = await this.ask<Snapshot>({ ...message, include: [...this.tables, ...LOGS] });
       if (snapshot) this.show(snapshot);
@@ -94,7 +100,8 @@ export class Session {
     if (missing) void this.move({ type: "look" }, "look");
   }
 
-  explain(state: number, action?: number): Promise<Inspection | undefined> {
+  /** With "latest", of the action last updated there rather than of the one that gives the cell its value. */
+  explain(state: number, action?: number | "latest"): Promise<Inspection | undefined> {
     return this.enqueue("explain", () => this.ask<Inspection>({ type: "explain", state, action }));
   }
 
@@ -179,7 +186,8 @@ export class Session {
     this.busy.value = true;
     for (let job = this.jobs.shift(); job; job = this.jobs.shift()) {
       const result = await job.work().catch((error) => {
-        this.error.value = messageOf(error);
+        // The page has one run, so the path of a field need not begin with it.
+        this.error.value = messageOf(error).replace(/\brun\.(?=\w)/g, "");
       });
       job.finish(result as never);
     }

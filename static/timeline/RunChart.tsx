@@ -6,7 +6,7 @@ import { Chart } from "../ui/Chart";
 import { formatCount } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { useCurve } from "./curves";
-import { horizonOf } from "./Transport";
+import { horizonOf, roundBeyond } from "./Transport";
 
 interface Props {
   session: Session;
@@ -27,8 +27,8 @@ export function RunChart({ session, player, entry, curve }: Props) {
         series={series}
         xName={entry.iteration}
         log={curve.log}
-        xMax={horizonOf(player)}
-        marker={marker}
+        xMax={Math.min(horizonOf(player), roundBeyond(x.at(-1) ?? 0))}
+        marker={x.length ? marker : undefined}
         onPick={(count) => player.seek({ unit: "iteration", count })}
       />
       {x.length === 0 && <p class="chart-empty">The curve grows as the run plays.</p>}

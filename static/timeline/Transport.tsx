@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import type { Entry, Snapshot } from "../api/types";
 import { unitName } from "../run/catalogue";
 import { type Player, SPEEDS } from "../run/player";
-import { Select } from "../ui/fields";
-import { capitalise, formatCount } from "../ui/format";
+import { Select, Slider } from "../ui/fields";
+import { capitalise, formatCount, formatQuantity } from "../ui/format";
 import { Icon, IconButton } from "../ui/Icon";
 
 interface Props {
@@ -50,20 +50,25 @@ export function PlayButtons({ player, entry }: Props) {
   );
 }
 
+/** A round number past `count`, which changes seldom as that grows. */
+export const roundBeyond = (count: number) => 10 * 2 ** Math.max(0, Math.ceil(Math.log2((count + 1) / 10)));
+
 /** The last iteration to show on a time axis: the run's end if known, else a round number beyond what was reached. */
 export function horizonOf(player: Player): number {
   const horizons = player.sessions.value.map(({ logs, snapshot }) => {
-    const open = 20 * 2 ** Math.max(0, Math.ceil(Math.log2((logs.reached + 1) / 20)));
-    const planned = snapshot.value?.total;
-    return logs.end ?? planned ?? open;
+    return logs.end ?? snapshot.value?.total ?? roundBeyond(logs.reached);
   });
   return Math.max(1, ...horizons);
 }
 
-function detailOf({ status, activity, clock }: Snapshot, entry: Entry): string {
-  const finer = entry.units.filter((unit) => unit === "sweep" || unit === (entry.learns ? "step" : "update"));
-  const counts = finer.map((unit) => `${formatCount(clock[unit])} ${unit}${clock[unit] === 1 ? "" : "s"}`);
-  return [status === "running" ? activity : status, counts.at(-1)].filter(Boolean).join(" · ");
+const ACTIVITIES: Record<string, string> = { playing: "", returns: "returns flowing back" };
+
+/** What the run is doing or how it ended, then how much work it has done. */
+function detailOf({ status, activity, clock }: Snapshot, entry: Entry): [doing: string, tally: string] {
+  const unit = entry.learns ? "step" : entry.units.includes("sweep") ? "sweep" : "update";
+  const doing = status === "running" ? (ACTIVITIES[activity ?? ""] ?? activity ?? "") : status;
+  const tally = clock[unit] && entry.units.length > 1 ? formatQuantity(clock[unit], unit) : "";
+  return [doing, doing && tally ? ` · ${tally}` : tally];
 }
 
 /** The present moment in words, over a slider that goes anywhere in the run. */
@@ -72,7 +77,9 @@ export function Scrubber({ player, entry }: Props) {
   const [held, setHeld] = useState<{ count: number; horizon: number } | null>(null);
   const count = snapshot?.clock.iteration ?? 0;
   const horizon = held?.horizon ?? horizonOf(player);
-  const moment = `${capitalise(entry.iteration)} ${formatCount(count)}`;
+  const counted = `${capitalise(entry.iteration)} ${formatCount(count)}`;
+  const moment = entry.units.length > 1 ? counted : count ? "Solved" : "Not solved";
+  const [doing, tally] = snapshot ? detailOf(snapshot, entry) : [];
   async function scrub(to: number) {
     // The thumb and its scale hold still until the server has caught up.
     const mine = { count: to, horizon };
@@ -84,19 +91,20 @@ export function Scrubber({ player, entry }: Props) {
     <div class="scrubber">
       <p class="moment" aria-busy={player.busy} data-update={snapshot?.clock.update} data-status={snapshot?.status}>
         <strong>{moment}</strong>
-        <span>{snapshot && detailOf(snapshot, entry)}</span>
+        <span>
+          {doing}
+          <span class="tally">{tally}</span>
+        </span>
       </p>
-      <input
-        type="range"
+      <Slider
         aria-label="Timeline"
         aria-valuetext={moment}
-        min={0}
         max={horizon}
         value={held?.count ?? count}
-        onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
+        onChange={scrub}
       />
       <span class="visually-hidden" role="status">
-        {snapshot && !player.playing.value && `${moment}, ${detailOf(snapshot, entry)}`}
+        {snapshot && !player.playing.value && `${moment} ${doing}${tally}`}
       </span>
     </div>
   );
@@ -119,15 +127,13 @@ export function Pace({ player, entry }: Props) {
       />
       <div class="speed">
         <span aria-hidden="true">{rate}</span>
-        <input
-          type="range"
+        <Slider
           aria-label="Speed"
           aria-valuetext={rate}
-          min={0}
           max={SPEEDS.length - 1}
           value={SPEEDS.findIndex((notch) => notch >= speed)}
-          onInput={(event) => {
-            player.speed.value = SPEEDS[event.currentTarget.valueAsNumber];
+          onChange={(notch) => {
+            player.speed.value = SPEEDS[notch];
           }}
         />
       </div>

@@ -121,6 +121,8 @@ function optionsFor(
         distr: log ? 3 : 1,
         range: (_, low, high) => {
           if (low === null) return log ? [0.01, 1] : [0, 1];
+          if (low === high && !log)
+            return [yRange[0] ?? low - (Math.abs(low) || 1), yRange[1] ?? high + (Math.abs(high) || 1)];
           const [below, above] = log ? UPlot.rangeLog(low, high, 10, true) : UPlot.rangeNum(low, high, 0.1, true);
           return [yRange[0] ?? below, yRange[1] ?? above];
         },
@@ -128,7 +130,7 @@ function optionsFor(
     },
     axes: [
       { ...axis, size: 22, gap: 4, grid: { show: false }, ...(logX ? { splits: decades } : { incrs: WHOLE_STEPS }) },
-      { ...axis, size: 48, gap: 6, space: 24, ...(log && { splits: decades }) },
+      { ...axis, size: 48, gap: 6, space: 20, ...(log && { splits: decades }) },
     ],
     series: [
       {},

@@ -6,6 +6,8 @@ import { DIRECTIONS } from "../world/actions";
 const OUTLINED = {
   plus: "M10 4v12M4 10h12",
   minus: "M4 10h12",
+  zoom: "M9 3.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11M13 13l4 4M9 6.8v4.4M6.8 9h4.4",
+  unzoom: "M9 3.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11M13 13l4 4M6.8 9h4.4",
   fit: "M3.5 7.5v-4h4M12.5 3.5h4v4M16.5 12.5v4h-4M7.5 16.5h-4v-4",
   close: "M5 5l10 10M15 5L5 15",
   down: "M6 8l4 4 4-4",

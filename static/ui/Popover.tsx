@@ -22,8 +22,13 @@ export function Popover({ label, buttonClass = "quiet", panelClass = "", disable
   const panel = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(false);
 
+  // The panel has no size until the browser has shown it, which it does before the next frame.
   useLayoutEffect(() => {
-    if (!open || !button.current || !panel.current) return;
+    if (open) requestAnimationFrame(place);
+  }, [open]);
+
+  function place() {
+    if (!button.current || !panel.current) return;
     const { left, top, bottom } = button.current.getBoundingClientRect();
     const { style, offsetWidth, scrollHeight } = panel.current;
     const below = innerHeight - bottom - 2 * GAP;
@@ -32,8 +37,11 @@ export function Popover({ label, buttonClass = "quiet", panelClass = "", disable
     style.top = upward ? "auto" : `${bottom + GAP / 2}px`;
     style.bottom = upward ? `${innerHeight - top + GAP / 2}px` : "auto";
     style.maxHeight = `${upward ? top - 2 * GAP : below}px`;
-    (panel.current.querySelector<HTMLElement>("[aria-current=true]") ?? panel.current.querySelector("button"))?.focus();
-  }, [open]);
+    (
+      panel.current.querySelector<HTMLElement>("[aria-current=true]") ??
+      panel.current.querySelector("select, button:enabled")
+    )?.focus();
+  }
 
   function walk(event: KeyboardEvent) {
     const buttons = [...(panel.current?.querySelectorAll("button:enabled") ?? [])] as HTMLElement[];

@@ -32,14 +32,22 @@ interface InputProps {
   "aria-label"?: string;
 }
 
+/** Takes numbers as people type them: "−0.04", "0,9", "10,000", "2/3". */
+function readNumber(text: string): number | string | null {
+  if (text === "") return null;
+  const plain = /^[1-9]\d{0,2}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text.replace(",", ".");
+  const [top, bottom = "1", ...more] = plain.replace("−", "-").split("/");
+  const number = Number(top) / Number(bottom);
+  return top && more.length === 0 && Number.isFinite(number) ? number : text;
+}
+
 /** A box for a number. It applies on Enter, on leaving, and on the up and down keys. */
 export function NumberInput({ value, onChange, ...rest }: InputProps) {
   const [draft, setDraft] = useState<string | null>(null);
   function commit() {
     if (draft === null) return;
-    const text = draft.trim().replace("−", "-");
     setDraft(null);
-    const typed = text === "" ? null : Number.isFinite(Number(text)) ? Number(text) : text;
+    const typed = readNumber(draft.trim());
     if (typed !== value) onChange(typed);
   }
   function onKeyDown({ key }: KeyboardEvent) {
@@ -66,6 +74,28 @@ export function NumberInput({ value, onChange, ...rest }: InputProps) {
   );
 }
 
+interface SliderProps {
+  "aria-label": string;
+  "aria-valuetext"?: string;
+  value: number;
+  max: number;
+  step?: number;
+  onChange: (value: number) => void;
+}
+
+/** A slider from 0, whose track is filled up to the thumb. */
+export function Slider({ onChange, value, ...rest }: SliderProps) {
+  return (
+    <input
+      type="range"
+      {...rest}
+      value={value}
+      style={{ "--filled": Math.min(value / rest.max, 1) }}
+      onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+    />
+  );
+}
+
 interface NumberProps extends Omit<InputProps, "id"> {
   label: string;
   hint?: string;
@@ -77,14 +107,12 @@ interface NumberProps extends Omit<InputProps, "id"> {
 
 export function NumberField({ label, hint, slider, children, ...input }: NumberProps) {
   const range = slider && (
-    <input
-      type="range"
+    <Slider
       aria-label={`${label} slider`}
-      min={0}
       max={1}
       step={0.01}
       value={Number(input.value) || 0}
-      onInput={(event) => input.onChange(event.currentTarget.valueAsNumber)}
+      onChange={input.onChange}
     />
   );
   return (

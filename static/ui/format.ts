@@ -16,6 +16,11 @@ export const formatSigned = (value: number) => `${value > 0 ? "+" : ""}${formatN
 
 export const formatCount = (count: number) => count.toLocaleString("en");
 
+export const formatQuantity = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A sentence from the server, with true minus signs and no line break inside a cell's name. */
+export const polish = (text: string) => text.replace(/(?<=\s)-(?=\d)/g, "−").replace(/(?<=\[\d+,) /g, "\u00a0");
+
 /** A number short enough for a cell: `decimals` places while it is small, fewer as it grows. */
 export function formatCell(value: number, decimals = 2): string {
   const size = Math.abs(value);
