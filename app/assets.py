@@ -13,7 +13,7 @@ _PACKAGE = Path(__file__).parent
 HOME = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 templates = Jinja2Templates(
-    HOME / "templates", context_processors=[lambda request: {"root": request.app.root_path}]
+    HOME / "templates", context_processors=[lambda request: {"root": request.scope["root_path"]}]
 )
 
 

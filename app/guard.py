@@ -47,7 +47,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        prefix = self.settings.prefix
+        prefix = scope["root_path"] = self.settings.prefix
         if not f"{scope['path']}/".startswith(f"{prefix}/"):
             scope["path"] = prefix + scope["path"]  # The proxy took the prefix off.
         headers = Headers(scope=scope)

@@ -42,7 +42,6 @@ def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:
         title="Bellman Lab",
         version=version("bellmanlab"),
         description=DESCRIPTION,
-        root_path=settings.prefix,
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,

@@ -23,6 +23,7 @@ Frame = str | bytes
 
 MESSAGE: TypeAdapter[messages.ClientMessage] = TypeAdapter(messages.ClientMessage)
 MESSAGE_ID: TypeAdapter[messages.MessageId] = TypeAdapter(messages.MessageId)
+UNKNOWN_TYPE = "type: Give start, advance, seek, back, until, look, explain, curves or interrupt."
 OUT_OF_TIME = "Stopped at the time limit for one request. Ask again to go on from here."
 
 
@@ -77,6 +78,8 @@ class Session:
         try:
             return MESSAGE.validate_python(content)
         except ValidationError as error:
+            if not error.errors()[0]["loc"]:
+                raise InputError(UNKNOWN_TYPE) from None
             # A field's path begins with the message's type, which is no field.
             errors = [{**each, "loc": each["loc"][1:]} for each in error.errors()]
             raise RequestValidationError(errors) from None

@@ -90,7 +90,7 @@ def test_memory_is_refused_before_it_is_taken_and_given_back(client_with):
         ]
         assert replies[0]["type"] == "snapshot"
         assert (replies[-1]["status"], replies[-1]["retry_after"]) == (503, 2)
-        assert client.post("/api/solve", json=run).status_code == 503
+        assert client.post("/api/solve", json={"world": open_ground(150)}).status_code == 503
         assert client.post("/api/solve", json=CORRIDOR).status_code == 200
     wait_until(lambda: capacity.held_bytes == capacity.connections == 0)
 

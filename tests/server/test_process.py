@@ -48,7 +48,7 @@ def working_on(server, route):
             ask(connection, "start", run=ENDLESS)
             connection.send(json.dumps({"type": "seek", "iteration": 10**6}))
         else:
-            body = {"runs": [ENDLESS], "seeds": 4} if "study" in route else ENDLESS
+            body = {"runs": [ENDLESS], "seeds": 4, "points": 10} if "study" in route else ENDLESS
             connection.request("POST", route, json.dumps(body))
         wait_until(lambda: processor_time(server) > began + 0.2)
         yield connection

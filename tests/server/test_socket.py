@@ -100,10 +100,10 @@ def test_a_budget_ends_a_frame_early(socket):
     ],
 )
 def test_interrupt_ends_the_move_in_hand_and_no_later_one(socket, move):
-    ask(socket, "start", run=ENDLESS)
+    start = ask(socket, "start", run=ENDLESS)
     socket.send_json(move)
     stopped = ask(socket, "interrupt")
-    assert (stopped["status"], stopped["notes"]) == ("running", [])
+    assert (stopped["status"], stopped["notes"]) == ("running", start["notes"])
     later = ask(socket, "advance", unit="step", stride=500_000)
     assert later["steps"] == stopped["steps"] + 500_000
 
