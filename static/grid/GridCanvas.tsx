@@ -14,6 +14,7 @@ class Animator {
   private readonly pen: CanvasPen;
   private scene?: Scene;
   private from?: Scene;
+  private solvedOn?: Scene["terrain"];
   private changedAt = 0;
   private frame = 0;
 
@@ -25,7 +26,9 @@ class Animator {
     const last = this.scene;
     if (scene.field !== last?.field) {
       const slow = performance.now() - this.changedAt > TRANSITION_MS;
-      const alike = last?.terrain === scene.terrain && last.title === scene.title;
+      // The answer to an edit shows at once: only the moments of one run ease into each other.
+      const alike = this.solvedOn === scene.terrain && last?.title === scene.title;
+      this.solvedOn = scene.terrain;
       this.from = slow && alike && !prefersStillness() ? last : undefined;
       this.changedAt = performance.now();
     }

@@ -30,9 +30,13 @@ export function paintArrows({ pen, scene, camera: { cell }, palette, pixels, sta
     const shares = arrowsAt(scene, state);
     // Where every action ties, the arrows say little, and should not shout.
     const paths = shares.length > 1 && shares.every((share) => share === 1) ? faint : firm;
+    const alone = !atEdge && shares.filter(Boolean).length === 1;
     shares.forEach((share, action) => {
       if (!(share > 0)) return;
-      const shape = arrow(centre(state), DIRECTIONS[actions[action]], cell, atEdge, 0.4 + 0.6 * share, cramped);
+      const direction = DIRECTIONS[actions[action]];
+      // Tied arrows fan out from the middle; one alone lies across it.
+      const origin = offset(centre(state), direction, alone ? -cell * 0.17 : 0);
+      const shape = arrow(origin, direction, cell, atEdge, 0.4 + 0.6 * share, cramped);
       const wedged = q && valueAt(scene, state) !== null;
       const ink = inkOn(wedged ? colourOf(q[state * actions.length + action]) : pixels[state]);
       if (scene.changed?.[state]) changed += shape;

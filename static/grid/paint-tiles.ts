@@ -89,6 +89,13 @@ function paintLandmarks({ pen, scene: { terrain, wordless }, camera: { cell }, p
   for (const kind of small ? (["start", "goal"] as const) : []) {
     const few = found[kind].length <= FEW;
     if (kind === "goal" && (!few || cell >= ROOM.lines)) continue;
+    if (cell >= ROOM.arrows && !wordless) {
+      // A ring leaves room for the cell's arrow.
+      const rings = found[kind].map((state) => circle(centre(state), cell * 0.4)).join("");
+      pen.stroke(rings, { colour: palette.paper, width: 3.5, opacity: 0.7 });
+      pen.stroke(rings, { colour: palette.start, width: 2 });
+      continue;
+    }
     const path = found[kind].map((state) => circle(centre(state), Math.max(cell * 0.3, few ? 4 : 0))).join("");
     if (few) pen.stroke(path, { colour: palette.paper, width: 3 });
     pen.fill(path, palette[kind]);

@@ -45,6 +45,11 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
     setPanel(part);
   }
 
+  const chosen = lab.chosen.value;
+  useEffect(() => {
+    if (chosen !== null && !toolbox.brush.value && shows("inspector")) setPanel("inspector");
+  }, [chosen]);
+
   function openTool({ load }: Tool) {
     lab.player.pause();
     load().then(
@@ -96,7 +101,7 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
                 <Tabs label="Panel" value={panel} options={panels} onChange={openPanel} />
               </div>
             )}
-            {opened("curves") && <Progress lab={lab} />}
+            {opened("curves") && <Progress lab={lab} stacked={stacked} />}
             <Messages lab={lab} />
           </section>
           {opened("editor") && <Editor lab={lab} toolbox={toolbox} onNewWorld={() => openTool(NEW_WORLD)} />}

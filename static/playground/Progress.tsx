@@ -1,21 +1,22 @@
 import { useState } from "preact/hooks";
 import { RunChart } from "../timeline/RunChart";
-import { Tabs } from "../ui/fields";
+import { TabsOrSelect } from "../ui/fields";
 import { formatQuantity, polish } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
 import type { Lab } from "./lab";
 
 /** The strip under the grid: a curve of the run, and what the solver has to say about it. */
-export function Progress({ lab }: { lab: Lab }) {
+export function Progress({ lab, stacked }: { lab: Lab; stacked: boolean }) {
   const entry = lab.entry.value;
   const [open, setOpen] = useState(true);
   const curve = entry.curves.find(({ name }) => name === lab.curve.value) ?? entry.curves[0];
+  const foldable = curve && !stacked;
   return (
     <div class="progress">
       {curve && (
         <div class="progress-head">
-          <Tabs
+          <TabsOrSelect
             label="Curve"
             value={curve.name}
             options={Object.fromEntries(entry.curves.map(({ name, title }) => [name, title]))}
@@ -24,16 +25,12 @@ export function Progress({ lab }: { lab: Lab }) {
               setOpen(true);
             }}
           />
-          <IconButton
-            icon="down"
-            label="Curves"
-            title={open ? "Fold away, for a larger grid" : "Unfold"}
-            aria-expanded={open}
-            onClick={() => setOpen(!open)}
-          />
+          {foldable && (
+            <IconButton icon="down" label="Curves and notes" aria-expanded={open} onClick={() => setOpen(!open)} />
+          )}
         </div>
       )}
-      {(open || !curve) && (
+      {(open || !foldable) && (
         <div class="progress-body">
           {curve && <RunChart session={lab.session} player={lab.player} entry={entry} curve={curve} />}
           <Notes lab={lab} />

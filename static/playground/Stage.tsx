@@ -1,10 +1,8 @@
-import { useRef } from "preact/hooks";
 import { GridView } from "../grid/GridView";
 import { Legend } from "../grid/Legend";
-import { ARROWS, LAYERS, type Layer, layersOf } from "../grid/scene";
+import { ARROWS, LAYERS, layersOf } from "../grid/scene";
 import { alternates } from "../run/catalogue";
-import { CheckField, Select, SelectField, Tabs } from "../ui/fields";
-import { useSize } from "../ui/hooks";
+import { CheckField, SelectField, TabsOrSelect } from "../ui/fields";
 import { ActionIcon } from "../ui/Icon";
 import { Menu, Popover } from "../ui/Popover";
 import { actionName } from "../world/actions";
@@ -13,20 +11,20 @@ import type { Lab } from "./lab";
 import { conditionsOf, nextPhase, runPhase } from "./shortcuts";
 
 /** The choice of what the grid shows. */
-function LayerBar({ lab, narrow }: { lab: Lab; narrow: boolean }) {
+function LayerBar({ lab }: { lab: Lab }) {
   const view = lab.view.value;
   const entry = lab.entry.value;
   const check = (label: string, name: "numbers" | "suboptimal" | "trail") => (
     <CheckField label={label} value={view[name]} onChange={(on) => lab.changeView({ [name]: on })} />
   );
-  const layers = {
-    value: view.layer,
-    options: Object.fromEntries(layersOf(entry).map((layer) => [layer, LAYERS[layer]])),
-    onChange: (layer: Layer) => lab.changeView({ layer }),
-  };
   return (
     <div class="layer-bar">
-      {narrow ? <Select aria-label="Layer" {...layers} /> : <Tabs label="Layer" {...layers} />}
+      <TabsOrSelect
+        label="Layer"
+        value={view.layer}
+        options={Object.fromEntries(layersOf(entry).map((layer) => [layer, LAYERS[layer]]))}
+        onChange={(layer) => lab.changeView({ layer })}
+      />
       <Popover label="Show" panelClass="view-options">
         {() => (
           <>
@@ -46,14 +44,9 @@ function LayerBar({ lab, narrow }: { lab: Lab; narrow: boolean }) {
   );
 }
 
-/** The least width, in pixels, at which every layer has a tab. */
-const TABS_WIDTH = 610;
-
 export function Board({ lab, toolbox, layers }: { lab: Lab; toolbox: Toolbox; layers: boolean }) {
-  const board = useRef<HTMLDivElement>(null);
-  const narrow = (useSize(board).width || innerWidth) < TABS_WIDTH;
   return (
-    <div ref={board} class="board" style={{ "--aspect": lab.terrain.value.columns / lab.terrain.value.rows }}>
+    <div class="board" style={{ "--aspect": lab.terrain.value.columns / lab.terrain.value.rows }}>
       <GridView
         scene={lab.scene.value}
         label="World"
@@ -62,12 +55,13 @@ export function Board({ lab, toolbox, layers }: { lab: Lab; toolbox: Toolbox; la
         brush={toolbox.brush.value}
         ignoreArrows={lab.driving.value}
         zoomable
-        bar={layers && <LayerBar lab={lab} narrow={narrow} />}
+        bar={layers && <LayerBar lab={lab} />}
       />
     </div>
   );
 }
 
+/** A component of its own, so that a new frame redraws only it. */
 export function Key({ lab }: { lab: Lab }) {
   return <Legend scene={lab.scene.value} />;
 }

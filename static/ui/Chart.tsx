@@ -130,7 +130,7 @@ function optionsFor(
     },
     axes: [
       { ...axis, size: 22, gap: 4, grid: { show: false }, ...(logX ? { splits: decades } : { incrs: WHOLE_STEPS }) },
-      { ...axis, size: 48, gap: 6, space: 20, ...(log && { splits: decades }) },
+      { ...axis, size: 48, gap: 6, space: 18, ...(log && { splits: decades }) },
     ],
     series: [
       {},

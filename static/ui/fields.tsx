@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
+import { useSize } from "./hooks";
 
 interface FieldProps {
   label: string;
@@ -192,5 +193,21 @@ export function Tabs<Value extends string>(
         </button>
       ))}
     </fieldset>
+  );
+}
+
+/** Tabs where they fit on one line, else a select. */
+export function TabsOrSelect<Value extends string>({ label, ...choice }: Parameters<typeof Tabs<Value>>[0]) {
+  const room = useRef<HTMLDivElement>(null);
+  const width = useSize(room).width || innerWidth;
+  const ems = Object.values<string | undefined>(choice.options).reduce(
+    (sum, text = "") => sum + 1.8 + text.length * 0.53,
+    0,
+  );
+  const fits = !room.current || ems * Number.parseFloat(getComputedStyle(room.current).fontSize) < width;
+  return (
+    <div ref={room} class="tabs-room">
+      {fits ? <Tabs label={label} {...choice} /> : <Select aria-label={label} {...choice} />}
+    </div>
   );
 }
