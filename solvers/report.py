@@ -2,8 +2,8 @@
 
 import struct
 import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from solvers.arrays import Flags
 from solvers.mdp import Layout
+from solvers.pacing import tick, uninterrupted
 from solvers.process import Status
 
 TableName = Literal[
@@ -25,6 +26,7 @@ STANDARD_TABLES: tuple[TableName, ...] = (
 )  # fmt: skip
 LOGS = ("returns", "lengths", "epsilons", "changes", "work")
 _COUNTS = ("visits", "lengths", "work")
+_PIECE = 16_384  # numbers
 
 
 class Result(BaseModel):
@@ -53,8 +55,11 @@ class Report:
     tables: dict[str, NDArray[Any]]
 
     def to_json(self, **extra: Any) -> bytes:
-        tables = {name: self._as_json(name, table) for name, table in self.tables.items()}
-        return orjson.dumps(extra | self.facts | tables, option=orjson.OPT_SERIALIZE_NUMPY)
+        parts = [orjson.dumps(extra | self.facts, option=orjson.OPT_SERIALIZE_NUMPY)[:-1]]
+        with uninterrupted():
+            for name, table in self.tables.items():
+                parts += [f',"{name}":['.encode(), *self._pieces(name, table), b"]"]
+        return b"".join([*parts, b"}"])
 
     def to_binary(self, **extra: Any) -> bytes:
         """The header's length, a JSON header, then each table at a multiple of 8 bytes."""
@@ -69,41 +74,46 @@ class Report:
         header += b" " * (-(4 + len(header)) % 8)
         return b"".join([struct.pack("<I", len(header)), header, *parts])
 
-    def _as_json(self, name: str, table: NDArray[Any]) -> Any:
-        if name in _COUNTS:
-            table = table.astype(np.int64)
-        if name in LOGS:
-            return _numbers(table)
+    def _pieces(self, name: str, table: NDArray[Any]) -> Iterator[bytes]:
+        """A few rows at a time, because orjson holds the GIL for as long as it writes."""
+        if name not in LOGS:
+            table = table.reshape(self.layout.shape + table.shape[1:])
+        rows = max(1, _PIECE // max(1, table[:1].size))
+        for first in range(0, len(table), rows):
+            if first:
+                tick()
+                yield b","
+            yield self._as_json(name, table[first : first + rows])[1:-1]
+
+    def _as_json(self, name: str, table: NDArray[Any]) -> bytes:
+        actions = self.layout.actions
         if name == "greedy":
-            return self._as_grid(self._named_sets(table))
+            return orjson.dumps(_named_sets(table, actions))
         if name == "policy":
-            return self._as_grid(np.array([*self.layout.actions, None], object)[table].tolist())
-        return _numbers(table.reshape(self.layout.shape + table.shape[1:]), table.shape[1:])
-
-    def _named_sets(self, marked: Flags) -> list[list[Any]]:
-        @cache
-        def names(bits: bytes) -> list[Any]:
-            number = int.from_bytes(bits, "little")
-            return [action for at, action in enumerate(self.layout.actions) if number >> at & 1]
-
-        packed = np.packbits(marked, axis=1, bitorder="little")
-        return list(map(names, packed.view(f"V{packed.shape[1]}").ravel().tolist()))
-
-    def _as_grid(self, cells: list[Any]) -> list[Any]:
-        if len(self.layout.shape) == 1:
-            return cells
-        width = self.layout.shape[1]
-        return [cells[first : first + width] for first in range(0, len(cells), width)]
+            return orjson.dumps(np.array([*actions, None], object)[table].tolist())
+        text = _numbers(table.astype(np.int64) if name in _COUNTS else table)
+        if table.ndim > len(self.layout.shape):
+            return text.replace(orjson.dumps([None] * len(actions)), b"null")
+        return text
 
 
-def _numbers(table: NDArray[Any], by_action: tuple[int, ...] = ()) -> orjson.Fragment:
+def _named_sets(marked: Flags, actions: Sequence[str | int]) -> Any:
+    """For each state, the list of its marked actions."""
+    bits = 1 << np.arange(len(actions), dtype=np.int64 if len(actions) < 63 else object)
+    codes = marked @ bits
+    used = np.unique(codes)
+    sets = (
+        [action for at, action in enumerate(actions) if code >> at & 1] for code in used.tolist()
+    )
+    return np.fromiter(sets, object)[used.searchsorted(codes)].tolist()
+
+
+def _numbers(table: NDArray[Any]) -> bytes:
     """orjson writes every non-finite number as null, so infinities travel as the largest float."""
     largest, unbounded = sys.float_info.max, np.isinf(table).any()
-    table = table.clip(-largest, largest) if unbounded else np.ascontiguousarray(table)
-    text = orjson.dumps(table, option=orjson.OPT_SERIALIZE_NUMPY)
+    table = table.clip(-largest, largest) if unbounded else table
+    text = orjson.dumps(np.ascontiguousarray(table), option=orjson.OPT_SERIALIZE_NUMPY)
     if unbounded:
         text = text.replace(orjson.dumps(-largest), b'"-Infinity"')
         text = text.replace(orjson.dumps(largest), b'"Infinity"')
-    if by_action:
-        text = text.replace(orjson.dumps([None] * by_action[0]), b"null")
-    return orjson.Fragment(text)
+    return text

@@ -17,6 +17,7 @@ from solvers.timeline import Timeline
 
 router = solver_router("Runs")
 
+BINARY = "application/octet-stream"
 _EXAMPLE: dict[str, Any] = {
     "run": {"world": "russell-norvig", "algorithm": {"name": "value_iteration"}},
     "at": {"unit": "iteration", "count": 3},
@@ -57,6 +58,12 @@ class Question(Description):
 def solve_run(run: Run) -> Response:
     """Run an algorithm to its end. The same run always gives the same numbers."""
     return json_response(solve(run).to_json())
+
+
+@router.post("/api/solve/binary", responses={200: {"content": {BINARY: {}}}})
+def solve_run_in_binary(run: Run) -> Response:
+    """The same reply as raw arrays, which for a large map is far quicker to write and to read."""
+    return Response(solve(run).to_binary(), media_type=BINARY)
 
 
 @router.post("/api/explain", response_model=Inspection)

@@ -1,6 +1,9 @@
 """Runs and socket helpers that the server's tests share."""
 
 import json
+import struct
+
+import numpy as np
 
 # From the right, sweep by sweep: v = 1, then 1/2, then 1/4.
 CORRIDOR = {"world": {"map": ["S..G"], "gamma": 0.5}, "algorithm": {"name": "value_iteration"}}
@@ -24,3 +27,13 @@ def ask(socket, type, **fields):
         return socket.receive_json()
     socket.send(text)
     return json.loads(socket.recv(60))
+
+
+def decode(frame):
+    """The facts and the tables of a binary frame."""
+    data = 4 + struct.unpack_from("<I", frame)[0]
+    facts, tables = json.loads(frame[4:data]), {}
+    for name, array in facts.pop("arrays").items():
+        assert (data + array["offset"]) % 8 == 0
+        tables[name] = np.frombuffer(frame, array["type"], array["length"], data + array["offset"])
+    return facts, tables

@@ -1,12 +1,14 @@
 import json
 import re
 import threading
+from itertools import chain, compress
 
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
 from app.main import create_app
-from tests.server.runs import CORRIDOR
+from tests.server.runs import CORRIDOR, decode
 from tests.servers import wait_until
 
 
@@ -21,6 +23,32 @@ def test_solve_returns_the_tables_of_the_contract(client):
 def test_include_picks_the_tables(client):
     reply = client.post("/api/solve", json=CORRIDOR | {"include": []}).json()
     assert reply.keys() == {"status", "iterations", "actions", "notes"}
+
+
+def test_a_reply_written_in_pieces_equals_the_binary_one(client):
+    rows = np.random.default_rng(0).choice(list("......#G"), (150, 130))
+    run = {"world": {"map": list(map("".join, rows)), "gamma": 1, "step_reward": -1}}
+    reply = client.post("/api/solve", json=run).json()
+    facts, tables = decode(client.post("/api/solve/binary", json=run).content)
+    assert facts.items() <= reply.items()
+    assert np.isneginf(tables["values"]).any()
+    cells = {name: list(chain(*reply[name])) for name in tables}
+    np.testing.assert_array_equal(np.array(cells["values"], float), tables["values"])
+    q = np.array([cell or [None] * 4 for cell in cells["q"]], float)
+    np.testing.assert_array_equal(q.ravel(), tables["q"])
+    actions = reply["actions"]
+    assert cells["policy"] == [[*actions, None][number] for number in tables["policy"]]
+    marks = tables["greedy"].reshape(-1, 4)
+    assert cells["greedy"] == [list(compress(actions, marked)) for marked in marks]
+
+
+@pytest.mark.parametrize("count", [1, 62, 63, 64, 200])
+def test_ties_are_listed_among_any_number_of_actions(client, count):
+    best = sorted({0, count // 2, count - 1})
+    actions = [[[1, 0, 1 + (action in best), True]] for action in range(count)]
+    assert client.post("/api/solve", json={"mdp": {"transitions": [actions]}}).json()["greedy"] == [
+        best
+    ]
 
 
 def test_a_body_needs_no_content_type(client):

@@ -1,12 +1,8 @@
-import json
-import struct
-
-import numpy as np
 import pytest
 
 from app.messages import Snapshot
 from solvers.catalogue import ALGORITHMS
-from tests.server.runs import CORRIDOR, ENDLESS, ask
+from tests.server.runs import CORRIDOR, ENDLESS, ask, decode
 
 CLIFF = {"world": "cliff", "algorithm": {"name": "sarsa", "episodes": 20}, "seed": 3}
 
@@ -75,12 +71,7 @@ def test_the_debugger_messages(socket):
 
 def test_a_binary_frame_holds_aligned_arrays(socket):
     socket.send_json({"type": "start", "run": CORRIDOR, "binary": True, "at": {"count": 3}})
-    frame = socket.receive_bytes()
-    data = 4 + struct.unpack_from("<I", frame)[0]
-    tables = {}
-    for name, array in json.loads(frame[4:data])["arrays"].items():
-        assert (data + array["offset"]) % 8 == 0
-        tables[name] = np.frombuffer(frame, array["type"], array["length"], data + array["offset"])
+    _, tables = decode(socket.receive_bytes())
     assert tables["values"].tolist() == [0.25, 0.5, 1, 0]
     assert tables["policy"].tolist() == [1, 1, 1, -1]
 
