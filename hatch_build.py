@@ -12,8 +12,9 @@ OLDEST_NODE = 20
 def has_node():
     if not (shutil.which("node") and shutil.which("npm")):
         return False
-    version = subprocess.check_output(["node", "--version"], text=True)
-    return int(version.removeprefix("v").split(".")[0]) >= OLDEST_NODE
+    # A virtual environment's own node, from PyPI, is on PATH but cannot start inside a build.
+    answer = subprocess.run(["node", "--version"], capture_output=True, text=True)
+    return answer.returncode == 0 and int(answer.stdout[1:].split(".")[0]) >= OLDEST_NODE
 
 
 class PageBuild(BuildHookInterface):
