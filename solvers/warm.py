@@ -3,6 +3,8 @@
 from solvers.catalogue import ALGORITHMS
 from solvers.inspection import inspect
 from solvers.run import Run
+from solvers.study.conduct import run_study
+from solvers.study.design import Study
 from solvers.timeline import Timeline
 
 # At gamma 1 with a loop of mixed signs, so that every part of the analysis is needed.
@@ -20,10 +22,17 @@ def warm_up() -> None:
     _exercise({"world": "russell-norvig", "algorithm": {"name": "value_iteration"}})
     for name in ALGORITHMS:
         _exercise({"world": _WORLD, "algorithm": {"name": name}})
+    edited = {
+        "world": _WORLD,
+        "algorithm": {"name": "sarsa", "episodes": 2},
+        "edits": [{"at": {"count": 1}}],
+    }
+    run_study(Study.model_validate({"runs": [edited], "seeds": 2}), cores=1)
 
 
 def _exercise(run: dict[str, object]) -> None:
     timeline = Timeline(Run.model_validate(run))
+    timeline.report(["values", "greedy", "exact"])
     timeline.advance("iteration")
-    timeline.report(["values", "greedy", "policy", "following", "traces"])
+    timeline.report(["policy", "following", "traces"]).to_json()
     inspect(timeline, 0)
