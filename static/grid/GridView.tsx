@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSize, useThrottled } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
 import { ARROW_KEYS, DIRECTIONS } from "../world/actions";
@@ -25,6 +25,8 @@ interface Props {
   ignoreArrows?: boolean;
   /** Controls for a bar above the grid. The zoom buttons then join them instead of floating over it. */
   bar?: ComponentChildren;
+  /** Told whether the cells are large enough to show arrows. */
+  onDetail?: (detailed: boolean) => void;
 }
 
 const ZOOM_STEP = 1.6;
@@ -32,7 +34,17 @@ const ZOOM_STEP = 1.6;
 const LARGEST_TABLE = 400;
 
 /** A grid to look at, choose from and draw on, by mouse, touch, keyboard or screen reader. It fills its parent. */
-export function GridView({ scene, label, chosen = null, onChoose, brush, zoomable, ignoreArrows, bar }: Props) {
+export function GridView({
+  scene,
+  label,
+  chosen = null,
+  onChoose,
+  brush,
+  zoomable,
+  ignoreArrows,
+  bar,
+  onDetail,
+}: Props) {
   const { terrain } = scene;
   const { rows, columns } = terrain;
   const frame = useRef<HTMLDivElement>(null);
@@ -42,6 +54,8 @@ export function GridView({ scene, label, chosen = null, onChoose, brush, zoomabl
   const zoom = zoomed.rows === rows && zoomed.columns === columns ? zoomed.zoom : WHOLE;
   const setZoom = zoomable ? (next: typeof zoom) => setZoomed({ zoom: next, rows, columns }) : undefined;
   const camera = useMemo(() => cameraFor(terrain, width, height, zoom), [terrain, width, height, zoom]);
+  const detailed = camera.cell >= ROOM.arrows;
+  useEffect(() => onDetail?.(detailed), [detailed]);
   const surface = { terrain, camera, zoom, setZoom, brush, onChoose };
   const [gestures] = useState(() => new Gestures(surface));
   gestures.surface = surface;

@@ -1,4 +1,6 @@
+import { useMemo } from "preact/hooks";
 import { formatNumber } from "../ui/format";
+import { useThrottled } from "../ui/hooks";
 import { theme } from "../ui/theme";
 import { cssOf, PALETTES } from "./palette";
 import { colourScale, extentOf } from "./scale";
@@ -6,14 +8,25 @@ import type { Scene } from "./scene";
 
 const STOPS = 24;
 
+const markingsOf = ({ q, field, known, changed }: Scene) => ({
+  extent: extentOf(q ?? field ?? []),
+  unknown: known?.includes(0),
+  loss: field?.includes(-Infinity),
+  gain: field?.includes(Infinity),
+  changed: changed?.includes(1),
+});
+
 /** The colour scale, and a key to each other marking that the scene holds. */
 export function Legend({ scene }: { scene: Scene }) {
-  const { range, title, field, known, changed, suboptimal } = scene;
+  const { range, title, suboptimal } = scene;
+  // Searching a large grid on every frame would slow it down.
+  const searched = useThrottled(scene, scene.terrain.ground.length > 4096 ? 250 : 0);
+  const found = useMemo(() => markingsOf(searched), [searched]);
   const [low, high] = range;
   const palette = PALETTES[theme.value];
   const colourOf = colourScale(range, palette);
   const stops = Array.from({ length: STOPS + 1 }, (_, stop) => cssOf(colourOf(low + ((high - low) * stop) / STOPS)));
-  const [least, most] = extentOf(scene.q ?? field ?? []) ?? range;
+  const [least, most] = found.extent ?? range;
   const slack = (high - low) / 100;
   const key = (shown: unknown, kind: string, text: string, background?: string) =>
     Boolean(shown) && (
@@ -23,10 +36,10 @@ export function Legend({ scene }: { scene: Scene }) {
     );
   return (
     <div class="legend">
-      {key(known?.includes(0), "hatch", "no value yet")}
-      {key(field?.includes(-Infinity), "patch", "−∞: loses for ever", palette.boundlessLoss)}
-      {key(field?.includes(Infinity), "patch", "∞: gains for ever", palette.boundlessGain)}
-      {key(changed?.includes(1), "arrow", "changed", palette.lit)}
+      {key(found.unknown, "hatch", "no value yet")}
+      {key(found.loss, "patch", "−∞: loses for ever", palette.boundlessLoss)}
+      {key(found.gain, "patch", "∞: gains for ever", palette.boundlessGain)}
+      {key(found.changed, "arrow", "changed", palette.lit)}
       {key(suboptimal, "wrong", "not optimal")}
       <span class="legend-key">
         <span class="visually-hidden">{title} run from</span>

@@ -81,10 +81,12 @@ function paintLandmarks({ pen, scene: { terrain, wordless }, camera: { cell }, p
   const found = { start: [] as number[], goal: [] as number[], jump: [] as number[] };
   const small = cell < ROOM.numbers || wordless;
   const spots = { goal: "", pit: "" };
-  terrain.ground.forEach(({ kind, reward }, state) => {
-    if (kind === "start" || kind === "goal" || kind === "jump") found[kind].push(state);
-    else if (small && reward && kind === "floor") spots[reward > 0 ? "goal" : "pit"] += square(centre(state), cell / 6);
-  });
+  for (const [{ kind, reward }, states] of terrain.places) {
+    if (kind === "start" || kind === "goal" || kind === "jump") found[kind] = found[kind].concat(states);
+    else if (small && reward && kind === "floor") {
+      spots[reward > 0 ? "goal" : "pit"] += states.map((state) => square(centre(state), cell / 6)).join("");
+    }
+  }
   for (const kind of ["goal", "pit"] as const) pen.fill(spots[kind], palette[kind]);
   for (const kind of small ? (["start", "goal"] as const) : []) {
     const few = found[kind].length <= FEW;

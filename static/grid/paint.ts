@@ -57,18 +57,18 @@ export function paintGrid(pen: Pen, scene: Scene, camera: Camera, palette: Palet
 function colourCells(scene: Scene, palette: Palette, solid: Easel["solid"], transition?: Transition) {
   const { terrain, field, known } = scene;
   const colourOf = colourScale(scene.range, palette);
-  const kinds = ["floor", "wall", "start", "goal", "pit", "end", "cliff", "jump"] as const;
-  const tilePixels = Object.fromEntries(kinds.map((kind) => [kind, pixelOf(palette[kind])]));
   const earlier = transition?.from.field;
   const left = 1 - (transition?.progress ?? 1);
-  const pixels = new Uint32Array(terrain.ground.length);
-  for (let state = 0; state < pixels.length; state++) {
-    if (solid(state)) pixels[state] = tilePixels[terrain.ground[state].kind];
-    else if (!field || known?.[state] === 0 || Number.isNaN(field[state])) pixels[state] = tilePixels.floor;
-    else {
-      const lag = earlier ? (earlier[state] - field[state]) * left : 0;
-      pixels[state] = colourOf(Number.isFinite(lag) ? field[state] + lag : field[state]);
-    }
+  const pixels = new Uint32Array(terrain.ground.length).fill(pixelOf(palette.floor));
+  for (let state = 0; field && state < pixels.length; state++) {
+    const value = field[state];
+    if (Number.isNaN(value) || known?.[state] === 0) continue;
+    const lag = earlier ? (earlier[state] - value) * left : 0;
+    pixels[state] = colourOf(Number.isFinite(lag) ? value + lag : value);
+  }
+  for (const [{ kind }, states] of terrain.places) {
+    const pixel = pixelOf(palette[kind]);
+    for (const state of states) if (kind === "wall" || solid(state)) pixels[state] = pixel;
   }
   return pixels;
 }

@@ -55,6 +55,9 @@ export function Board({ lab, toolbox, layers }: { lab: Lab; toolbox: Toolbox; la
         brush={toolbox.brush.value}
         ignoreArrows={lab.driving.value}
         zoomable
+        onDetail={(detailed) => {
+          lab.detailed.value = detailed;
+        }}
         bar={layers && <LayerBar lab={lab} />}
       />
     </div>

@@ -38,6 +38,8 @@ export class Lab {
   readonly view = signal<View>(DEFAULT_VIEW);
   readonly curve = signal<string | undefined>(undefined);
   readonly driving = signal(false);
+  /** Whether the cells on screen are large enough for arrows. */
+  readonly detailed = signal(true);
   /** Cells lit by pointing at a term of an explanation. */
   readonly lit = signal<number[]>([]);
   /** A fault that is not the server's refusal of the run. */
@@ -80,7 +82,11 @@ export class Lab {
     first: Saved,
   ) {
     this.history = new History<Draft>({ title: first.title, run: first.run });
-    effect(() => this.session.include(tablesFor(this.view.value)));
+    effect(() => {
+      // On a large grid, working out arrows that are too small to draw would be a third of each frame.
+      const unseen = this.player.playing.value && !this.detailed.value;
+      this.session.include(tablesFor(unseen ? { ...this.view.value, arrows: "none" } : this.view.value));
+    });
     effect(() => {
       if (this.snapshot.value?.clock.update) this.interrupted.value = null;
     });

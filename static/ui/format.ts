@@ -14,7 +14,7 @@ export function formatNumber(real: Real, digits = 4): string {
 
 export const formatSigned = (value: number) => `${value > 0 ? "+" : ""}${formatNumber(value)}`;
 
-export const formatCount = (count: number) => count.toLocaleString("en");
+export const formatCount = new Intl.NumberFormat("en").format;
 
 export const formatQuantity = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 

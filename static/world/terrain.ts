@@ -35,6 +35,8 @@ export interface Terrain {
   rows: number;
   columns: number;
   ground: Ground[];
+  /** The states that are not plain floor, by their tile, so that painting a frame need not look at every cell's. */
+  places: Map<Ground, number[]>;
   world: Required<World>;
 }
 
@@ -58,6 +60,7 @@ function layOut(world: Required<World>): Terrain {
   const isStart = ([row, column]: Cell) => tileNamed(names[row]?.[column]).start;
   const grounds = new Map<string, Ground>();
   const ground: Ground[] = [];
+  const places = new Map<Ground, number[]>();
   for (const row of names) {
     for (let column = 0; column < columns; column++) {
       const name = row[column] ?? "#";
@@ -66,11 +69,13 @@ function layOut(world: Required<World>): Terrain {
         const tile = tileNamed(name);
         found = { ...tile, name, kind: kindOf(tile, isStart) };
         grounds.set(name, found);
+        if (found.kind !== "floor" || found.reward) places.set(found, []);
       }
+      places.get(found)?.push(ground.length);
       ground.push(found);
     }
   }
-  return { rows: names.length, columns, ground, world };
+  return { rows: names.length, columns, ground, places, world };
 }
 
 function kindOf(tile: Tile, isStart: (cell: Cell) => boolean | undefined): Kind {
