@@ -24,7 +24,7 @@ command_with_settings = partial(
 )
 
 Algorithm = Annotated[
-    str | None, Option("--algorithm", "-a", show_default="the run file's, or exact")
+    str | None, Option("--algorithm", "-a", metavar="NAME", show_default="the run file's, or exact")
 ]
 Legend = Annotated[
     list[str] | None, Option(metavar="SYMBOL=MEANING", help="Such as X=wall or P=-1; repeatable.")
@@ -62,7 +62,7 @@ def serve(
 
 @command_with_settings()
 def solve(
-    arguments: Annotated[list[str], Argument(metavar="SOURCE [SETTINGS]")],
+    arguments: Annotated[list[str], Argument(metavar="SOURCE [SETTINGS]", help="See below.")],
     algorithm: Algorithm = None,
     format: Annotated[Literal["grid", "json", "csv"], Option("--format", "-f")] = "grid",
     table: Annotated[TableName | None, Option(show_default="values and policy")] = None,
@@ -77,7 +77,9 @@ def solve(
 
 @command_with_settings()
 def check(
-    arguments: Annotated[list[str], Argument(metavar="SOURCE ANSWER [SETTINGS]")],
+    arguments: Annotated[
+        list[str], Argument(metavar="SOURCE ANSWER [SETTINGS]", help="See below.")
+    ],
     algorithm: Algorithm = None,
     table: Annotated[TableName, Option(help="What the file ANSWER holds.")] = "values",
     format: Annotated[Literal["text", "json"], Option("--format", "-f")] = "text",
@@ -89,6 +91,34 @@ def check(
 
     if not commands.check(arguments, algorithm, legend or [], format, table, decimals):
         raise typer.Exit(1)
+
+
+@command_with_settings()
+def study(
+    arguments: Annotated[list[str], Argument(metavar="SOURCE [SETTINGS]", help="See below.")],
+    algorithm: Annotated[
+        list[str] | None, Option("--algorithm", "-a", metavar="NAME", help="Repeatable.")
+    ] = None,
+    seeds: Annotated[int | None, Option(show_default="the study's, or 30")] = None,
+    measure: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Such as rms_error; repeatable.")
+    ] = None,
+    vary: Annotated[str | None, Option(metavar="NAME=VALUES", help="As alpha=0.1,0.5.")] = None,
+    steps: Annotated[int | None, Option(help="Measure along steps, not iterations.")] = None,
+    points: Annotated[int | None, Option(help="The most points of a curve.")] = None,
+    format: Annotated[Literal["text", "json", "csv"], Option("--format", "-f")] = "text",
+    table: Annotated[Literal["curves", "summary"], Option(help="What CSV holds.")] = "curves",
+    legend: Legend = None,
+) -> None:
+    """Run many seeds, and print means with 95% intervals.
+
+    Without --algorithm, SOURCE may also be a ready study's name or a study file.
+    """
+    from app.cli import studies
+
+    options = {"seeds": seeds, "measures": measure, "steps": steps, "points": points}
+    design = studies.design(arguments, algorithm or [], legend or [], vary, table=table, **options)
+    studies.conduct(design, format)
 
 
 @cli.command("import")
@@ -105,7 +135,7 @@ def import_file(
 
 @command_with_settings()
 def export(
-    arguments: Annotated[list[str], Argument(metavar="SOURCE WHAT [SETTINGS]")],
+    arguments: Annotated[list[str], Argument(metavar="SOURCE WHAT [SETTINGS]", help="See below.")],
     algorithm: Algorithm = None,
     format: Annotated[str | None, Option("--format", "-f", show_default="the first")] = None,
     decimals: Annotated[int, Option(help="Shown in LaTeX.")] = 2,
@@ -127,7 +157,7 @@ def export(
 
 @cli.command()
 def presets() -> None:
-    """List the ready worlds."""
+    """List the ready worlds and studies."""
     from app.cli import commands
 
     commands.list_presets()

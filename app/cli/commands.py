@@ -21,6 +21,7 @@ from solvers.player import Player
 from solvers.presets import presets
 from solvers.run import Run
 from solvers.stage import list_stages
+from solvers.study.ready import ready_studies
 from solvers.world import World
 
 _MOST_SHOWN = 20
@@ -121,7 +122,12 @@ def export(
 
 def list_presets() -> None:
     rows = [[p.name, "{}x{}".format(*p.world.shape), p.title] for p in presets()]
-    write(drawing.align(rows, str.ljust))
+    studies = [[ready.name, ready.title] for ready in ready_studies()]
+    write(f"Worlds\n{_listed(rows)}\n\nStudies\n{_listed(studies)}")
+
+
+def _listed(rows: list[list[str]]) -> str:
+    return drawing.align([["", *row] for row in rows], str.ljust)
 
 
 def list_algorithms(name: str | None) -> None:
@@ -132,11 +138,11 @@ def list_algorithms(name: str | None) -> None:
     sections = [f"{algorithm.about.title}. {algorithm.about.summary}"]
     for title, model in (("Parameters", type(algorithm)), ("World settings", World)):
         rows = [
-            ["", option(name), _default(field.default), field.description or ""]
+            [option(name), _default(field.default), field.description or ""]
             for name, field in model.model_fields.items()
             if name not in ("name", "map")
         ]
-        sections.append(f"{title}, with their defaults:\n{drawing.align(rows, str.ljust)}")
+        sections.append(f"{title}, with their defaults:\n{_listed(rows)}")
     write("\n\n".join(sections))
 
 

@@ -1,10 +1,13 @@
 """Options that follow from the catalogue: every world setting and algorithm parameter is one."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+import orjson
+from pydantic import BaseModel
 from pydantic_core import from_json
 
 from app.cli.console import read_bytes, tell
@@ -20,7 +23,7 @@ from solvers.world import World
 
 Settings = dict[str, Any]
 
-_MODELS = (World, *ALGORITHMS.values())
+_MODELS: tuple[type[BaseModel], ...] = (World, *ALGORITHMS.values())
 SWITCHES = {n for m in _MODELS for n, field in m.model_fields.items() if field.annotation is bool}
 
 
@@ -62,16 +65,28 @@ def read_value(field: str, text: str) -> Any:
     return text.split(",") if field in ("actions", "map") else text
 
 
+def read_source(source: str, ready: Mapping[str, BaseModel] = {}) -> bytes:
+    """A file's bytes; or, as JSON, the preset or other `ready` description of that name."""
+    if source == "-" or Path(source).is_file():
+        return read_bytes(source)
+    if source in ready:
+        return ready[source].model_dump_json().encode()
+    if source in (names := [preset.name for preset in presets()]):
+        return orjson.dumps({"world": source})
+    if Path(source).exists():  # a pipe, or a folder
+        return read_bytes(source)
+    raise InputError(
+        f"{quote(source)} is neither a file nor a preset. "
+        + _suggest(source, [*names, *ready], "`bellmanlab presets` lists them.")
+    )
+
+
 def load_run(source: str, legend: list[str]) -> Run:
-    names = [preset.name for preset in presets()]
-    if source in names and not Path(source).is_file():
-        return Run.model_validate({"world": source})
-    if source != "-" and not Path(source).exists():
-        raise InputError(
-            f"{quote(source)} is neither a file nor a preset. "
-            + _suggest(source, names, "`bellmanlab presets` lists them.")
-        )
-    imported = read_file(read_bytes(source), read_legend(legend))
+    return read_run(read_source(source), legend)
+
+
+def read_run(data: bytes, legend: list[str]) -> Run:
+    imported = read_file(data, read_legend(legend))
     tell(imported.notes)
     return imported.run or Run(world=imported.world)
 
@@ -86,8 +101,8 @@ def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
         )
     kind, model = ("world", run.world) if run.world else ("mdp", run.mdp)
     assert model is not None
-    document = {field: getattr(run, field) for field in run.model_fields_set}
-    document[kind] = dict(model)
+    document = _given_fields(run)
+    document[kind] = _given_fields(model)
     document["algorithm"] = dict(run.algorithm) if name == run.algorithm.name else {"name": name}
     places = (
         dict.fromkeys((World if run.world else Table).model_fields, document[kind])
@@ -101,6 +116,10 @@ def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
     if not settings.keys() & type(model).model_fields.keys():
         document[kind] = model
     return Run.model_validate(document)
+
+
+def _given_fields(model: BaseModel) -> Settings:
+    return {field: getattr(model, field) for field in model.model_fields_set}
 
 
 def _no_such_option(field: str, algorithm: str, fields: list[str]) -> str:

@@ -15,7 +15,7 @@ from solvers.run import Run
 from solvers.world import World
 
 
-class GridworldEnv(gymnasium.Env[int, int]):
+class GridworldEnv(gymnasium.Env[Any, Any]):
     """An observation is `row * columns + column`; an action is a position in `world.actions`."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012

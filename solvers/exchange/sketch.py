@@ -132,7 +132,8 @@ def _is_title(line: str, row: str, symbols: frozenset[str], words: Collection[st
 def _has_cells_like(line: str, row: str) -> bool:
     for mark in _DELIMITERS:
         first, *others = (cell.strip(' "') for cell in line.strip(" ").split(mark))
-        if any(others) and len(others) == row.count(mark) and " " not in first + "".join(others):
+        prose = first and " " in first + "".join(others)
+        if any(others) and len(others) == row.count(mark) and not prose:
             return True
     tokens = line.removeprefix("#").split()
     as_wide = len(line.split()) == len(row.split())
@@ -157,6 +158,14 @@ def _read_spreadsheet(cells: Cells, notes: list[str]) -> Sketch:
         _refuse_huge(len(rows), width)
         rows = [row + [""] * (width - len(row)) for row in rows]
         notes.append(f"Filled the rows that had fewer than {width} cells with floor.")
+    edges = {
+        "first row": rows[0],
+        "last row": rows[-1],
+        "first column": ["".join(row[:1]) for row in rows],
+        "last column": ["".join(row[-1:]) for row in rows],
+    }
+    if empty := [name for name, edge in edges.items() if not any(edge)]:
+        notes.append(f"Kept the empty {' and '.join(empty)} as floor. Delete what is only margin.")
     return Sketch(rows, "spreadsheet", notes)
 
 

@@ -48,10 +48,11 @@ def decode(data: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Without Markdown's code fences, and with word processors' spaces made plain."""
+    """Without Markdown's fences or Excel's `sep=`, and with word processors' spaces made plain."""
     if "\0" in text:
         raise InputError("This is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return [line for line in text.replace("\xa0", " ").splitlines() if "```" not in line]
+    lines = text.replace("\xa0", " ").splitlines()
+    return [line for line in lines if "```" not in line and line[:-1] != "sep="]
 
 
 def plain_number(word: str) -> str | None:

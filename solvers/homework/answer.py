@@ -50,7 +50,8 @@ def wrong_shape(kind: Kind, rows: int, columns: int, layout: Layout) -> InputErr
         need = f"the MDP has {layout.shape[0]} states. Give one entry for each"
     else:
         need = "the world has {} rows of {}. Give one entry for each cell".format(*layout.shape)
-    return InputError(f"{kind}: The table has {rows} rows of {columns}, but {need}.")
+    has = f"{rows} row{'s' * (rows != 1)} of {columns}"
+    return InputError(f"{kind}: The table has {has}, but {need}.")
 
 
 def read_answer(kind: Kind, given: str | list[Any], layout: Layout, has_value: Flags) -> Answer:

@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.arrays import Flags, Floats, Ints
-from solvers.grid import compile_world
 from solvers.homework.answer import USUAL_PLACES, Answer, Kind, grid_shape, policy_columns
 from solvers.mdp import Layout
 from solvers.pacing import tick
@@ -81,7 +80,7 @@ def _terminal_rewards(run: Run) -> Floats:
 def mark(answer: Answer, key: Key, generous: bool, decimals: int | None) -> Marks:
     given, right = answer.entries, key.entries
     if answer.kind == "policy":
-        checked = right.any(axis=2, keepdims=True)
+        checked = np.asarray(right.any(axis=2, keepdims=True))
         untied = (given & ~right).any(axis=2, keepdims=True)
         return Marks(checked & (untied | ~given.any(axis=2, keepdims=True)), checked)
 

@@ -1,6 +1,8 @@
 """Turns a pasted table into lists of words, leaving out its title, rules and labels."""
 
+import math
 import re
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -31,11 +33,12 @@ def read_pasted(text: str, layout: Layout, is_entry: Callable[[str], bool], most
     if found := _BRACKETED.search(text, 0, 1000):
         return read_lists(text, most + 1000, found.start(1)) or []
     rows = _split([line for line in lines if line.strip() or "\t" in line])
+    titled = False
     for _ in range(_MOST_TITLE_LINES):
         if len(rows) < 2 or not _is_title(rows, layout, is_entry):
             break
-        rows = rows[1:]
-    if not rows:
+        rows, titled = rows[1:], True
+    if not (rows := _without_margins(rows, layout, titled)):
         raise InputError("There is no table in the text. Paste one row a line.")
     return _without_header(without_labels(rows), layout)
 
@@ -69,6 +72,24 @@ def _is_title(rows: Cells, layout: Layout, is_entry: Callable[[str], bool]) -> b
     return strays > 0 and 3 * strays >= sum(map(bool, first)) and len(rows) != layout.shape[0]
 
 
+def _without_margins(rows: Cells, layout: Layout, titled: bool) -> Cells:
+    """Drops a spreadsheet's empty edges, but not those that the grid needs: they are walls."""
+    height, width = layout.shape[0], layout.shape[-1]
+    if len(rows) == width and all(len(row) == height for row in rows):
+        return rows
+    kept = deque(rows)
+    while kept and len(kept) not in (height, math.prod(layout.shape)):
+        if not any(kept[0]) and (titled or any(kept[-1])):
+            kept.popleft()
+        elif not any(kept[-1]):
+            kept.pop()
+        else:
+            break
+    used = max((column + 1 for row in kept for column, cell in enumerate(row) if cell), default=1)
+    is_grid = len(layout.shape) == 2 and len(kept) == height
+    return [row[: max(used, width) if is_grid else used] for row in kept]
+
+
 def _label_columns(header: list[str]) -> int:
     names = [name.lower() for name in header[:2]]
     return 2 if names == ["row", "column"] else int(names[:1] == ["state"])
@@ -81,10 +102,12 @@ def _names_actions(header: list[str], layout: Layout) -> bool:
 def _without_header(rows: Cells, layout: Layout) -> Cells:
     """A header may number the columns, or name the actions of a table with a line a state."""
     header, *body = rows
+    if not body:
+        return rows
     labels = _label_columns(header)
     names = [name.lower() for name in header[labels:] if name]
     by_action = _names_actions(names, layout) and (labels or len(rows) != layout.shape[0])
-    if by_action and not labels and body and len(body[0]) == len(names) + 1:
+    if by_action and not labels and len(body[0]) == len(names) + 1:
         labels = 1
     if not labels and not by_action:
         numbered = len(body) == layout.shape[0] and len(header) > 1 and counts_up(header)

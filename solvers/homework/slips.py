@@ -1,6 +1,6 @@
 """The usual slips, each as the change to a run that would make its table the student's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,14 +36,15 @@ class Mirror:
         join: Callable[[Any], Any] = "".join if all(isinstance(r, str) for r in rows) else list
         return [join(column) for column in zip(*rows, strict=True)]
 
-    def pair(self, row: int, column: int, last_row: int = 0) -> list[int]:
+    def pair(self, pair: Sequence[int], last_row: int = 0) -> list[int]:
         """A direction; or, given the last row, a cell."""
+        row, column = pair
         return [column, row] if self.transposes else [last_row - row, column]
 
     def action(self, name: Any) -> Any:
         if not isinstance(name, str) or name not in DIRECTIONS:
             return name
-        return next(a for a, way in DIRECTIONS.items() if list(way) == self.pair(*DIRECTIONS[name]))
+        return next(a for a, way in DIRECTIONS.items() if list(way) == self.pair(DIRECTIONS[name]))
 
 
 MIRRORS = (
@@ -166,7 +167,7 @@ def _mirrored(run: Run, kind: Kind) -> Iterator[Slip]:
 
 def _mirrored_tile(tile: dict[str, Any], mirror: Mirror, world: World) -> dict[str, Any]:
     last_rows = {"jump": world.shape[0] - 1, "wind": 0}
-    moved = {f: mirror.pair(*tile[f], last) for f, last in last_rows.items() if tile.get(f)}
+    moved = {f: mirror.pair(tile[f], last) for f, last in last_rows.items() if tile.get(f)}
     return tile | moved
 
 

@@ -95,6 +95,7 @@ def test_every_form_gives_the_same_world_however_it_was_saved(name):
         ("S\n.\nG", ["S", ".", "G"]),
         ("Title,,\nS,,\n,#,G", ["S..", ".#G"]),
         ("SG", ["SG"]),
+        ("sep=;\nS;;\n;#;G", ["S..", ".#G"]),
     ],
 )
 def test_spaces_are_floor_separators_or_margin(text, rows):
@@ -105,6 +106,7 @@ def test_notes_say_what_was_assumed():
     assert "slippery" in read(FILES["lake"][0]).notes[0]
     assert any("'Maze 1' for a title" in note for note in read("Maze 1\nS.G").notes)
     assert any("Filled" in note for note in read("S  #\n #\n   G").notes)
+    assert any("empty last column as floor" in note for note in read("S,G,\n#,,").notes)
     assert any('"leave"' in note for note in read("S _ 1").notes)
 
 
@@ -121,6 +123,7 @@ def test_notes_say_what_was_assumed():
         ("SFFF\nFXFG", "X", 1, 1),
         ("S,lava,\n,,G", "lava", 0, 1),
         ("lava,mud,\nS,,G", "lava", 0, 0),
+        (",,deep mud\nS,,G", "deep mud", 0, 2),
         ("S;1,000;\n;;G", "1,000", 0, 1),
         ("0 1 0\n0 0 0", "0", 0, 0),
         ("S,0,1\n0,0,G", "0", 0, 1),

@@ -1,0 +1,102 @@
+"""Each slip is made on random worlds by a second implementation, and the check must name it."""
+
+import numpy as np
+import pytest
+
+from solvers.homework.check import Homework, check
+from tests.solvers.reference import COMPASS, Dense, random_world
+
+SWEEPS = 3
+
+
+def world_for(seed):
+    return random_world(seed, gamma=0.9, slip=0.2, actions=COMPASS)
+
+
+def swept(world, sweeps=SWEEPS, in_place=False):
+    model = Dense(world)
+    values = np.zeros(len(model.moves))
+    for _ in range(sweeps):
+        source = values if in_place else values.copy()
+        for state in range(len(values)):
+            values[state] = model.q(source)[state].max()
+    return np.where(model.shown, values, np.nan).reshape(model.rows, model.columns)
+
+
+def verdict(world, table, sweeps=SWEEPS):
+    run = {"world": world, "algorithm": {"name": "value_iteration", "max_iterations": sweeps}}
+    return check(Homework(run=run, values=np.array2string(table.round(2), suppress_small=True)))
+
+
+def differ(first, second):
+    if first.shape != second.shape:
+        return True
+    return not np.allclose(first, second, atol=0.011, rtol=0, equal_nan=True)
+
+
+def other(world, field, first, second):
+    return world | {field: second if world[field] == first else first}
+
+
+def firm(world):
+    return world | {"slip": 0, "tiles": world["tiles"] | {"I": {}}}
+
+
+SLIPS = {
+    "reward timing": ("timing", lambda w: swept(other(w, "timing", "enter", "leave"))),
+    "in place": ("in_place", lambda w: swept(w, in_place=True)),
+    "sweep too many": ("max_iterations", lambda w: swept(w, SWEEPS + 1)),
+    "sweep too few": ("max_iterations", lambda w: swept(w, SWEEPS - 1)),
+    "discount was left out": ("gamma", lambda w: swept(w | {"gamma": 1})),
+    "slip was left out": ("slip", lambda w: swept(firm(w))),
+    "slip model": ("slip_to", lambda w: swept(other(w, "slip_to", "sides", "others"))),
+    "transposed": ("map", lambda w: swept(w).T),
+    "upside down": ("map", lambda w: swept(w)[::-1]),
+}
+
+
+@pytest.mark.parametrize("words", SLIPS)
+def test_a_slip_is_named_and_its_changes_give_the_table(words):
+    (field, make), tried = SLIPS[words], 0
+    for world in map(world_for, range(30)):
+        if not differ(table := make(world), swept(world)):
+            continue
+        tried += 1
+        result = verdict(world, table)
+        assert not result.correct, world
+        assert any(words in s.message and field in s.changes for s in result.explanations), world
+        for slip in result.explanations:
+            changes = dict(slip.changes)
+            sweeps, in_place = changes.pop("max_iterations", SWEEPS), changes.pop("in_place", False)
+            assert not differ(swept(world | changes, sweeps or 200, in_place), table), slip
+    assert tried >= 15
+
+
+def test_two_slips_at_once_are_named_together():
+    world = {"map": ["G..", ".#.", "..S"], "slip": 0.2, "step_reward": -0.1}
+    (slip,) = verdict(world, swept(world | {"gamma": 1}, in_place=True)).explanations
+    assert slip.changes == {"gamma": 1, "in_place": True}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_right_answer_passes_and_one_wrong_cell_is_only_marked(seed):
+    world = random_world(seed, gamma=0.9)
+    assert verdict(world, swept(world)).correct
+    model = Dense(world)
+    values = model.limit(model.optimal).round(2).reshape(model.rows, -1)
+    q = model.q(model.optimal())
+    ties = q > q.max(axis=1, keepdims=True) - 1e-12
+    last_tie = [model.actions[np.flatnonzero(row)[-1]] for row in ties]
+    tables = {
+        "values": str(values),
+        "q": q.round(2).reshape(*values.shape, -1).tolist(),
+        "policy": np.reshape(last_tie, values.shape).tolist(),
+    }
+    for kind, table in tables.items():
+        assert check(Homework(run={"world": world}, **{kind: table})).correct, kind
+
+    start = next((r, row.index("S")) for r, row in enumerate(world["map"]) if "S" in row)
+    values[start] += 0.1234
+    result = check(Homework(run={"world": world}, values=str(values.round(2))))
+    assert [wrong.cell for wrong in result.wrong] == [start]
+    assert result.explanations == []
