@@ -23,6 +23,7 @@ export function withDefaults(given: object, schema: Schema, root: Schema): Recor
 export function unitName(entry: Entry, unit: Unit): string {
   // A learner with no phases or planning makes one update a step.
   if (unit === "update" && entry.learns && entry.units.length === 2) return "step";
+  if (unit === "step" && !entry.learns) return "backup";
   return unit === "iteration" ? entry.iteration : unit;
 }
 

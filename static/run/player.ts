@@ -120,7 +120,7 @@ export class Player {
     return snapshot;
   }
 
-  private seekAll(at: Moment, except?: Session): Promise<unknown> {
+  protected seekAll(at: Moment, except?: Session): Promise<unknown> {
     return Promise.all(this.sessions.value.map((session) => session !== except && session.seek(at)));
   }
 

@@ -110,10 +110,27 @@ export function Scrubber({ player, entry }: Props) {
   );
 }
 
-/** How much one step is, and how many of them Play takes a second. */
-export function Pace({ player, entry }: Props) {
+export function Speed({ player }: Pick<Props, "player">) {
   const speed = player.speed.value;
   const rate = speed === Infinity ? "Full speed" : `${formatCount(speed)} a second`;
+  return (
+    <div class="speed">
+      <span aria-hidden="true">{rate}</span>
+      <Slider
+        aria-label="Speed"
+        aria-valuetext={rate}
+        max={SPEEDS.length - 1}
+        value={SPEEDS.findIndex((notch) => notch >= speed)}
+        onChange={(notch) => {
+          player.speed.value = SPEEDS[notch];
+        }}
+      />
+    </div>
+  );
+}
+
+/** How much one step is, and how many of them Play takes a second. */
+export function Pace({ player, entry }: Props) {
   return (
     <div class="pace">
       <Select
@@ -125,18 +142,7 @@ export function Pace({ player, entry }: Props) {
           player.unit.value = unit;
         }}
       />
-      <div class="speed">
-        <span aria-hidden="true">{rate}</span>
-        <Slider
-          aria-label="Speed"
-          aria-valuetext={rate}
-          max={SPEEDS.length - 1}
-          value={SPEEDS.findIndex((notch) => notch >= speed)}
-          onChange={(notch) => {
-            player.speed.value = SPEEDS[notch];
-          }}
-        />
-      </div>
+      <Speed player={player} />
     </div>
   );
 }

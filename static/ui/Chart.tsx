@@ -30,6 +30,8 @@ interface Props {
   xName: string;
   log?: boolean;
   logX?: boolean;
+  /** For an x that is a quantity, such as a step size, and not a count. */
+  continuous?: boolean;
   /** Makes x run from 0 to at least this. */
   xMax?: number;
   yRange?: [number | null, number | null];
@@ -93,7 +95,7 @@ function optionsFor(
   palette: Palette,
   readout: HTMLElement,
 ): Omit<UPlot.Options, "width" | "height"> {
-  const { series, log, logX, yRange = [null, null] } = current();
+  const { series, log, logX, continuous, yRange = [null, null] } = current();
   const colours = series.map(({ colour }, index) => palette.series[(colour ?? index) % palette.series.length]);
   const banded = series.flatMap(({ low, high }, index) => (low && high ? [colours[index]] : []));
   const axis: UPlot.Axis = {
@@ -114,6 +116,7 @@ function optionsFor(
         distr: logX ? 3 : 1,
         range: (_, low, high) => {
           const { xMax } = current();
+          if (continuous && low < high) return [low, high];
           return xMax === undefined ? [low ?? 1, Math.max(high, low + 1, 2)] : [0, Math.max(xMax, high ?? 0, 1)];
         },
       },
@@ -129,7 +132,13 @@ function optionsFor(
       },
     },
     axes: [
-      { ...axis, size: 22, gap: 4, grid: { show: false }, ...(logX ? { splits: decades } : { incrs: WHOLE_STEPS }) },
+      {
+        ...axis,
+        size: 22,
+        gap: 4,
+        grid: { show: false },
+        ...(logX ? { splits: decades } : !continuous && { incrs: WHOLE_STEPS }),
+      },
       { ...axis, size: 48, gap: 6, space: 18, ...(log && { splits: decades }) },
     ],
     series: [

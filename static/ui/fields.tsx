@@ -34,7 +34,7 @@ interface InputProps {
 }
 
 /** Takes numbers as people type them: "−0.04", "0,9", "10,000", "2/3". */
-function readNumber(text: string): number | string | null {
+export function readNumber(text: string): number | string | null {
   if (text === "") return null;
   const plain = /^[1-9]\d{0,2}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text.replace(",", ".");
   const [top, bottom = "1", ...more] = plain.replace("−", "-").split("/");
