@@ -3,11 +3,12 @@
 import operator
 from dataclasses import asdict
 from functools import cache, reduce
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, Discriminator, Field, Tag
 
 from solvers.algorithm import Algorithm
+from solvers.clock import Unit
 from solvers.learning import LEARNERS
 from solvers.planning.entries import PLANNERS
 
@@ -60,9 +61,9 @@ class AlgorithmEntry(BaseModel):
     summary: str
     kind: str = Field(description="Model-based or model-free, and on- or off-policy.")
     learns: bool
-    table: str = Field(description="`v` or `q`.")
+    table: Literal["v", "q"]
     iteration: str = Field(description="What an iteration is: a sweep, a round or an episode.")
-    units: list[str] = Field(description="The units worth stepping by.")
+    units: list[Unit] = Field(description="The units worth stepping by.")
     drivable: bool
     equation: str
     pseudocode: list[str]

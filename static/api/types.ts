@@ -177,7 +177,7 @@ export interface Sample extends Update {
 export interface Inspection {
   state: number;
   value: Real | null;
-  q: Real[] | null;
+  q: (Real | null)[] | null;
   probabilities: number[] | null;
   history: { iterations: number[]; updates: number[]; values: (Real | null)[] };
   explanation: { kind: "plain"; text: string } | Backup | Sample;

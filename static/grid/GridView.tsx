@@ -91,7 +91,7 @@ export function GridView({
     event.preventDefault();
   }
 
-  const settled = useThrottled(scene, 200);
+  const settled = useThrottled(scene, Math.min(50 + rows * columns, 400));
   const speech = spoken === chosen && chosen !== null && chosen < terrain.ground.length;
   return (
     <div class="grid-view">

@@ -27,8 +27,9 @@ export function cameraFor({ rows, columns }: Terrain, width: number, height: num
   const fitted = Math.min((width - 2 * MARGIN) / columns, (height - 2 * MARGIN) / rows, LARGEST_CELL) * zoom.factor;
   // Whole pixels keep the lines between cells even.
   const cell = fitted >= 8 ? Math.floor(fitted) : fitted;
+  const snap = fitted >= 8 ? Math.round : (length: number) => length;
   const place = (room: number, extent: number, centre: number) =>
-    Math.round(extent <= room ? (room - extent) / 2 : clamp(room / 2 - centre * extent, room - extent, 0));
+    snap(extent <= room ? (room - extent) / 2 : clamp(room / 2 - centre * extent, room - extent, 0));
   const [across, down] = zoom.centre;
   return { width, height, cell, x: place(width, cell * columns, across), y: place(height, cell * rows, down) };
 }

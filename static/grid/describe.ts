@@ -22,6 +22,7 @@ export function describeCell(scene: Scene, state: number): string {
     tile.slip != null && `slip ${formatNumber(tile.slip)}`,
     scene.agent === state && "agent here",
     scene.marks?.some((mark) => mark.state === state && mark.tone === "wrong") && "marked wrong",
+    scene.marks?.some((mark) => mark.state === state && mark.tone === "lit") && "lit",
   ];
   return parts.filter(Boolean).join(", ") || "floor";
 }

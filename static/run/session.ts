@@ -153,7 +153,7 @@ export class Session {
   /** Tries until the server answers, or the run that `load` counts has been replaced. */
   private async patiently<Reply>(load: number, attempt: (channel: Channel) => Promise<Reply>) {
     try {
-      for (let wait = 0.25; load === this.loads && !this.closed; wait = Math.min(2 * wait, 3)) {
+      for (let wait = 0.25; load === this.loads && !this.closed; wait = Math.min(1.5 * wait, 2)) {
         if (!this.channel || this.channel.closed) this.channel = new Channel();
         try {
           return await attempt(this.channel);

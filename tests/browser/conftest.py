@@ -1,6 +1,7 @@
+import httpx
 import pytest
 
-from tests.browser.driver import LAPTOP, Playground, chromium
+from tests.browser.driver import LAPTOP, Playground, chromium, fragment
 
 
 @pytest.fixture(scope="package")
@@ -41,3 +42,21 @@ def open_lab(visit):
 @pytest.fixture
 def lab(open_lab):
     return open_lab()
+
+
+@pytest.fixture
+def open_run(open_lab):
+    """Open the playground on a world and an algorithm's name, with its parameters."""
+
+    def open_run(world, name, **parameters):
+        run = {"world": world, "algorithm": {"name": name, **parameters}}
+        return open_lab("/" + fragment({"run": run}))
+
+    return open_run
+
+
+@pytest.fixture(scope="package")
+def solve(server):
+    """What REST makes of a run."""
+    with httpx.Client(base_url=server, trust_env=False, timeout=60) as client:
+        yield lambda **run: client.post("/api/solve", json=run).raise_for_status().json()

@@ -14,6 +14,16 @@ from playwright.sync_api import expect, sync_playwright
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+# Two quiet frames in a row, because one answer may lead to the next question.
+SETTLE = """async () => {
+  const deadline = performance.now() + 60_000;
+  for (let quiet = 0; quiet < 2; ) {
+    await new Promise(requestAnimationFrame);
+    const ready = document.querySelector(".board") && !document.querySelector("[aria-busy=true]");
+    quiet = ready ? quiet + 1 : 0;
+    if (performance.now() > deadline) throw new Error("The page never settled.");
+  }
+}"""
 
 
 @contextmanager
@@ -29,6 +39,10 @@ def fragment(content):
     """A link's fragment, made from the format's description rather than by the page."""
     packed = zlib.compress(json.dumps(content).encode())
     return "#v1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def content_of(link):
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(link.split("#v1.")[1] + "==")))
 
 
 def serious_violations(page):
@@ -50,9 +64,7 @@ class Playground:
 
     def settle(self):
         """Wait until the server has answered and the page shows the answer."""
-        self.page.evaluate("new Promise(requestAnimationFrame)")
-        self.grid.wait_for()
-        expect(self.page.locator("[aria-busy=true]")).to_have_count(0, timeout=30_000)
+        self.page.evaluate(SETTLE)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -71,6 +83,12 @@ class Playground:
         box = self.page.get_by_label(label, exact=True)
         box.fill(str(value))
         box.blur()
+        self.settle()
+
+    def seek(self, iteration):
+        timeline = self.page.get_by_label("Timeline")
+        timeline.fill(str(iteration))
+        timeline.blur()
         self.settle()
 
     def pick(self, picker, title):

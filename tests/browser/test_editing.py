@@ -1,0 +1,135 @@
+"""Drawing, settings, and bad input."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import content_of
+
+BLANK = {"map": 4 * ["......"]}
+
+
+def drawn(lab):
+    return content_of(lab.share())["run"]["world"]
+
+
+def test_the_4x3_world_can_be_built_from_nothing(lab):
+    lab.click("New world")
+    dialog = lab.page.get_by_role("dialog")
+    dialog.get_by_label("Rows").fill("3")
+    dialog.get_by_label("Columns").fill("4")
+    lab.click("Create")
+    for brush, cell in {"Wall": (1, 1), "Start": (2, 0), "Goal": (0, 3), "Pit": (1, 3)}.items():
+        lab.button(brush).click()
+        lab.drag(cell)
+    typed = {"Discount γ": "1", "Chance to slip": "1/5", "Reward for a step": "−0,04"}
+    for label, text in typed.items():
+        lab.fill(label, text)
+    lab.page.get_by_text("More rules").click()
+    lab.page.get_by_label("Tiles act").select_option("leave")
+    lab.click("Skip to the end")
+    assert lab.values()[0] == pytest.approx([0.812, 0.868, 0.918, 1], abs=5e-4)
+
+
+def test_every_brush_then_undo_redo_and_a_reload(open_run):
+    lab = open_run(BLANK, "value_iteration")
+    strokes = [
+        ("Start", [(3, 0)]),
+        ("Cliff", [(3, 1), (3, 4)]),
+        ("Jump", [(1, 0), (2, 5)]),
+        ("Wind", [(1, 1)]),
+        ("Ice", [(1, 2)]),
+        ("Reward", [(1, 3)]),
+        ("Wall", [(0, 0), (0, 5)]),
+        ("Erase", [(0, 2)]),
+    ]
+    for brush, cells in strokes:
+        lab.button(brush).click()
+        lab.drag(*cells)
+    world = drawn(lab)
+    assert world["map"] == ["##.###", "JWIR..", "......", "SCCCC."]
+    assert world["tiles"] == {
+        "C": {"reward": -100, "jump": [3, 0]},
+        "J": {"reward": 0, "jump": [2, 5]},
+        "W": {"wind": [-1, 0]},
+        "I": {"slip": 0.5},
+        "R": {"reward": -1},
+    }
+    lab.press("Control+z", "Control+z")
+    assert "wall" not in lab.words()[0]
+    lab.press("Control+y")
+    before = lab.words()
+    assert before[0] == 6 * ["wall"]
+    lab.page.reload()
+    lab.settle()
+    assert lab.words() == before
+
+
+def test_a_large_maze_can_be_made_and_zoomed_into(lab):
+    lab.click("New world", "Maze", "Create")
+    expect(lab.page.get_by_role("dialog")).to_have_count(0)
+    lab.fill("Rows", 256)
+    lab.fill("Columns", 200)
+    assert lab.shape == (256, 200)
+    lab.click(*8 * ["Zoom in"])
+    box = lab.grid.bounding_box()
+    x, y = box["x"] + box["width"] / 2 + 5, box["y"] + box["height"] / 2 + 5
+    lab.page.mouse.click(x, y)
+    heading = lab.page.locator(".inspector h2")
+    expect(heading).to_contain_text("[128, 100]")
+    lab.page.mouse.down()
+    lab.page.mouse.move(x - 100, y)
+    lab.page.mouse.up()
+    lab.page.mouse.click(x, y)
+    expect(heading).to_contain_text("[128, 101]")
+
+
+def test_live_solving_follows_the_brush_and_the_sliders(open_run):
+    lab = open_run({"map": ["S.G", "..."], "gamma": 0.5}, "exact")
+    assert lab.values()[0][0] == 0.5
+    lab.click("Wall")
+    lab.drag((0, 1))
+    assert lab.values()[0][0] == 0.125
+    lab.page.get_by_label("Discount γ slider").fill("0.1")
+    lab.settle()
+    assert lab.values()[0][0] == pytest.approx(0.001)
+
+
+def test_a_painted_policy_is_evaluated_by_dp_mc_and_td(open_run):
+    lab = open_run({"map": ["S.G", "..."], "gamma": 0.5}, "policy_evaluation")
+    lab.click("Policy")
+    lab.drag((0, 0), (1, 0), (1, 2), (0, 2))
+    for title in (None, "Monte Carlo prediction", "TD(0) prediction"):
+        if title:
+            lab.pick("Algorithm", title)
+        lab.click("Skip to the end")
+        assert lab.values()[0][0] == pytest.approx(0.125, abs=0.01)
+
+
+def test_a_schedule_reaches_the_solver(open_run, solve):
+    lab = open_run({"map": ["S..G"]}, "sarsa", episodes=20)
+    lab.click("Schedule for Exploration ε")
+    lab.page.locator(".schedule select").first.select_option("harmonic")
+    lab.click("Skip to the end")
+    run = content_of(lab.share())["run"]
+    assert run["algorithm"]["epsilon"]["kind"] == "harmonic"
+    assert lab.values() == solve(**run)["values"]
+
+
+def test_bad_input_is_named_and_the_drawing_is_kept(open_run):
+    lab = open_run({"map": ["SJ.G"], "tiles": {"J": {"jump": [0, 2]}}}, "value_iteration")
+    alert, drawing = lab.page.get_by_role("alert"), lab.words()
+    for label, text, named in [
+        ("Discount γ", "1.5", "gamma"),
+        ("Reward for a step", "NaN", "step_reward"),
+    ]:
+        lab.fill(label, text)
+        expect(alert).to_contain_text(named)
+        lab.click("Undo the change")
+    lab.fill("Rows", 257)
+    expect(alert).to_contain_text("Rows: type a whole number from 1 to 256")
+    lab.click("Wall")
+    lab.drag((0, 2))
+    expect(alert).to_contain_text("[0, 2]")
+    lab.click("Undo the change")
+    expect(alert).to_have_count(0)
+    assert lab.words() == drawing
