@@ -55,7 +55,7 @@ class Session:
         return self._or_error(lambda: self._obey(self._read(text)))
 
     def next_frame(self) -> Frame | None:
-        return self._or_error(self._advance_once)
+        return self._or_error(lambda: self._advance_once(self._claim_run().timeline))
 
     def _or_error(self, work: Callable[[], Frame | None]) -> Frame | None:
         self._account.job.renew()
@@ -98,7 +98,7 @@ class Session:
                 return self._snapshot_after(lambda: timeline.seek(message.at))
             case messages.Advance():
                 self._advance, self.frames_left = message, message.frames
-                return self._advance_once()
+                return self._advance_once(timeline)
             case messages.Seek():
                 return self._move(lambda: timeline.seek(message.moment))
             case messages.Back():
@@ -129,8 +129,8 @@ class Session:
         self._account.hold("work", self._working_bytes)
         return self._watched
 
-    def _advance_once(self) -> Frame:
-        advance, timeline = self._advance, self._claim_run().timeline
+    def _advance_once(self, timeline: Timeline) -> Frame:
+        advance = self._advance
         seconds = advance.budget_ms and advance.budget_ms / 1000
         self.frames_left -= 1
         frame = self._move(lambda: timeline.advance(advance.unit, advance.stride, seconds))

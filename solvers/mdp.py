@@ -9,13 +9,13 @@ Every table has a row for each state and a last row for "the episode has ended".
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.arrays import Flags, Floats, Indices
 from solvers.errors import InputError
+from solvers.lazy import cached_property
 
 
 class Model(NamedTuple):
@@ -66,12 +66,12 @@ class MDP:
     def gamma(self) -> float:
         return self.model.gamma
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Rows of a table: the states, and the end."""
         return len(self.model.pattern)
 
-    @property
+    @cached_property
     def end(self) -> int:
         return self.size - 1
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from solvers.algorithm import Algorithm
 from solvers.arrays import Flags, Floats
 from solvers.grid import compile_world
+from solvers.lazy import cached_property
 from solvers.mdp import MDP
 from solvers.planning import graph
-from solvers.planning.backup import action_values, best_actions
+from solvers.planning.backup import best_actions
 from solvers.planning.exact import solve_exactly
 from solvers.process import Process
 from solvers.run import Run
@@ -30,11 +31,8 @@ class Stage:
 
     @cached_property
     def target(self) -> Floats:
-        """What the algorithm's `values` should approach. A learner of Q shows its largest Q."""
-        values = self.algorithm.target(self.mdp, self.run.seed).values
-        if self.algorithm.about.learns and self.algorithm.about.table == "q":
-            values = action_values(self.mdp, values).max(axis=1)
-        return values
+        """What the algorithm's `values` should approach."""
+        return self.algorithm.target(self.mdp, self.run.seed).values
 
     @cached_property
     def optimal_actions(self) -> Flags:

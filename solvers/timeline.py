@@ -1,7 +1,6 @@
 """A run under the debugger: it keeps checkpoints as it goes, and reports snapshots."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from time import perf_counter
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from solvers.arrays import Ints
 from solvers.breakpoints import Condition, run_until
 from solvers.clock import ITERATION, NEVER, UNITS, UPDATE, Moment, Unit
+from solvers.lazy import cached_property
 from solvers.pacing import uninterrupted
 from solvers.replay import Checkpoint, Checkpoints, Replay, size_of
 from solvers.report import LOGS, Report
@@ -19,7 +19,7 @@ from solvers.stage import list_stages
 class Timeline(Replay):
     def __init__(self, run: Run) -> None:
         stages = list_stages(run)
-        super().__init__(stages, Checkpoints(spacing=max(256, 2 * stages[0].mdp.size)))
+        super().__init__(stages, Checkpoints(spacing=max(4096, 2 * stages[0].mdp.size)))
         self.furthest = self.process.clock.copy()
         self._log_sent = 0
         self._save()
@@ -34,7 +34,8 @@ class Timeline(Replay):
         """Roughly what the run holds in memory."""
         model = self.process.mdp.model
         compiled = 3 * model.successor.nbytes + model.probability.nbytes
-        own = 2 * (size_of(self.process.arrays()) + self.process.log.entries.nbytes)
+        # The process, and the one that replays, are each about the size of a checkpoint.
+        own = 2 * (self._saved_bytes + self.process.log.entries.nbytes)
         return len(self.stages) * compiled + own + self.checkpoints.nbytes
 
     def play_slice(self, until: Ints) -> None:
@@ -47,8 +48,9 @@ class Timeline(Replay):
             self._save()
 
     def _save(self) -> None:
-        clock = self.process.clock.copy()
-        self.checkpoints.add(Checkpoint(clock, self.edits_made, self.process.save()))
+        saved = self.process.save()
+        self._saved_bytes = size_of(saved)
+        self.checkpoints.add(Checkpoint(self.process.clock.copy(), self.edits_made, saved))
 
     def advance(self, unit: Unit, stride: int = 1, seconds: float | None = None) -> None:
         """With `seconds` it may stop sooner, at a whole unit if one comes soon enough."""

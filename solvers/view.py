@@ -1,7 +1,6 @@
 """The tables of one moment, each worked out only if it is asked for."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from solvers.arrays import Flags, Floats, Ints
 from solvers.clock import ITERATION, STEP
 from solvers.errors import InputError
+from solvers.lazy import cached_property
 from solvers.planning import graph
 from solvers.planning.backup import best_actions
 from solvers.process import Process

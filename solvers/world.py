@@ -1,6 +1,5 @@
 """The world format: a map, its tiles and the rules of moving."""
 
-from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -8,6 +7,7 @@ from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from solvers.arrays import Indices
 from solvers.errors import InputError, TooLarge, quote
+from solvers.lazy import cached_property
 from solvers.limits import LIMITS
 from solvers.schema import Description, Probability, Reward
 

@@ -1,6 +1,5 @@
 """A world as a Gymnasium environment. It needs the `gym` extra."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from solvers.errors import InputError
 from solvers.exchange.importing import read_file
 from solvers.exchange.transitions import Outcome, outcomes_by_action, start_distribution
 from solvers.grid import compile_world
+from solvers.lazy import cached_property
 from solvers.run import Run
 from solvers.world import World
 

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from pydantic import AfterValidator, Field
 from solvers.algorithm import About, Algorithm, InitialValue
 from solvers.arrays import Floats
 from solvers.errors import TooLarge
+from solvers.lazy import cached_property
 from solvers.learning.agent import EPSILON_GREEDY, FIXED_POLICY, LEARNED, MOVED, SOFTMAX, Agent
 from solvers.learning.environment import new_environment
 from solvers.learning.process import Learning

@@ -252,7 +252,8 @@ class Learning(Process):
         if now.activity == WAITED:
             return Scene(agent=int(starts[0]) if len(starts) == 1 else None)
         times = np.arange(max(0, now.time + 1 - _TRAIL), now.time + 1)
-        trail = [s for s in path["state"][times % len(path)].tolist() if s != self.mdp.end]
+        states = path["state"][times % len(path)]
+        trail = states[states != self.mdp.end].tolist()
         return Scene(
             line=self.learner.line(now.activity),
             activity=ACTIVITIES.get(now.activity),

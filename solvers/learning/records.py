@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
 from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
@@ -18,6 +19,10 @@ NONE: Index = 2**32 - 1
 _FORMATS = {"float": "f8", "int": "i8", "bool": "?", "Index": "u4", "Small": "u2"}
 
 
+def _field(name: str) -> property:
+    return property(itemgetter(name), lambda record, value: record.__setitem__(name, value))
+
+
 class Record:
     """Its subclasses' modules postpone annotations: the names of the types choose the formats."""
 
@@ -27,7 +32,9 @@ class Record:
     @cache
     def dtype(cls) -> np.dtype[np.void]:
         fields = [(name, _FORMATS[kind]) for name, kind in cls.__annotations__.items()]
-        return np.dtype((np.record, fields))
+        # np.record gives the same access from Python, at ten times the cost.
+        scalar = type(cls.__name__, (np.void,), {name: _field(name) for name, _ in fields})
+        return np.dtype((scalar, fields))
 
     @classmethod
     def new(cls, **fields: float) -> Self:

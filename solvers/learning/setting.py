@@ -1,11 +1,11 @@
 """The part of a run that no update changes, worked out once for a world and its parameters."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Flags, Floats
+from solvers.lazy import cached_property
 from solvers.learning.environment import Environment, Reach, accumulate, find_reach
 from solvers.mdp import MDP
 

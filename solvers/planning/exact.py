@@ -2,11 +2,11 @@
 
 from collections import deque
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Flags, Floats, Ints
+from solvers.lazy import cached_property
 from solvers.mdp import MDP
 from solvers.planning import graph
 from solvers.planning.backup import action_values, best_actions

@@ -1,7 +1,6 @@
 """What planners share: a table of values, a verdict on it, and backups that explain themselves."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from solvers.algorithm import About
 from solvers.arrays import Flags, Floats, Ints
 from solvers.clock import ITERATION, STEP, UPDATE
 from solvers.explanation import Backup, Branch, Outcome
+from solvers.lazy import cached_property
 from solvers.limits import LIMITS
 from solvers.mdp import MDP
 from solvers.planning.backup import action_values, best_actions

@@ -1,12 +1,12 @@
 """One variant of a study: played with one seed at a time, and measured along the way."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.clock import END, Moment, Unit
+from solvers.lazy import cached_property
 from solvers.learning.learner import Learner
 from solvers.learning.process import Learning
 from solvers.learning.setting import Setting
