@@ -30,8 +30,9 @@ export async function call(path: string, { body, signal, onBusy }: CallOptions =
       throw signal?.aborted ? error : new Error("The server does not answer. Check that it runs, then try again.");
     });
     if (response.ok) return response;
-    const { detail = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
-    if (response.status !== 503 || tries === BUSY_TRIES) throw new Error(detail);
+    const refusal = await response.json().catch(() => ({}));
+    const { detail = `The server answered ${response.status}.` } = refusal;
+    if (response.status !== 503 || tries === BUSY_TRIES) throw new Error(detail, { cause: refusal });
     onBusy?.(detail);
     await sleep(Number(response.headers.get("Retry-After")) || 1);
   }

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { siteUrl } from "../api/http";
+import { useDropped } from "../files/dropping";
 import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
 import { runShortcut } from "../timeline/keys";
 import { Transport } from "../timeline/Transport";
@@ -17,7 +18,7 @@ import { Messages } from "./Messages";
 import { Progress } from "./Progress";
 import { Board, HandsOn, Key } from "./Stage";
 import { runShortcuts } from "./shortcuts";
-import { FILE_TOOLS, KEYS, NEW_WORLD, SHARE, type Tool, type ToolProps } from "./tools";
+import { FILE_TOOLS, IMPORT, KEYS, NEW_WORLD, SHARE, type Tool, type ToolProps } from "./tools";
 import { Why } from "./Why";
 
 /** The least width, in pixels, that each column needs to stand beside the others. */
@@ -29,7 +30,7 @@ const PANELS = { inspector: "Explain", curves: "Curves and notes", editor: "Edit
 /** The whole page. `hidden` is null unless it is embedded. */
 export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null }) {
   const [toolbox] = useState(() => new Toolbox(lab));
-  const [tool, setTool] = useState<{ Component: ComponentType<ToolProps> } | null>(null);
+  const [tool, setTool] = useState<{ Component: ComponentType<ToolProps>; given?: File | string } | null>(null);
   const page = useRef<HTMLDivElement>(null);
   const width = useSize(page).width || innerWidth;
   const shows = (part: Part) => !hidden?.includes(part);
@@ -50,15 +51,17 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
     if (chosen !== null && !toolbox.brush.value && shows("inspector")) setPanel("inspector");
   }, [chosen]);
 
-  function openTool({ load }: Tool) {
+  function openTool({ load }: Tool, given?: File | string) {
     lab.player.pause();
     load().then(
-      (module) => setTool({ Component: module.default }),
+      (module) => setTool({ Component: module.default, given }),
       () => {
         lab.problem.value = "That part of the page could not be fetched. Check that the server runs, then reload.";
       },
     );
   }
+
+  useDropped(hidden || tool ? null : (given) => openTool(IMPORT, given));
 
   useEffect(() => {
     const help = { keys: ["?"], does: "Keys", act: () => openTool(KEYS) };
@@ -108,13 +111,17 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
           {opened("inspector") && <Why lab={lab} />}
         </div>
       </main>
-      {tool && <tool.Component lab={lab} onClose={() => setTool(null)} />}
+      {tool && <tool.Component lab={lab} given={tool.given} onClose={() => setTool(null)} />}
     </div>
   );
 }
 
 function Pickers({ lab }: { lab: Lab }) {
-  const { presets, algorithms } = lab.catalogue;
+  const { algorithms } = lab.catalogue;
+  const world = lab.drawn.value;
+  const algorithm = { name: lab.entry.value.name };
+  const own = world && { name: "own", title: "My last drawing", summary: "", source: "", world, algorithm };
+  const presets = own ? [...lab.catalogue.presets, own] : lab.catalogue.presets;
   return (
     <div class="pickers">
       <WorldPicker presets={presets} title={lab.title.value} onPick={(preset) => lab.pickPreset(preset)} />

@@ -4,6 +4,8 @@ import type { Lab } from "./lab";
 export interface ToolProps {
   lab: Lab;
   onClose: () => void;
+  /** What was dropped or pasted on the page to open it. */
+  given?: File | string;
 }
 
 /** A dialog whose code is fetched when it is first opened. */
@@ -15,6 +17,9 @@ export interface Tool {
 export const NEW_WORLD: Tool = { label: "New world…", load: () => import("./NewWorldDialog") };
 export const SHARE: Tool = { label: "Share or embed…", load: () => import("./ShareDialog") };
 export const KEYS: Tool = { label: "Keys", load: () => import("./KeysDialog") };
+export const IMPORT: Tool = { label: "Import…", load: () => import("../files/ImportDialog") };
+const EXPORT: Tool = { label: "Export…", load: () => import("../files/ExportDialog") };
+const HOMEWORK: Tool = { label: "Check homework…", load: () => import("../homework/HomeworkDialog") };
 
 /** The File menu. */
-export const FILE_TOOLS: Tool[] = [NEW_WORLD, SHARE];
+export const FILE_TOOLS: Tool[] = [NEW_WORLD, IMPORT, EXPORT, SHARE, HOMEWORK];

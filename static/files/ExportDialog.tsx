@@ -1,0 +1,33 @@
+import { useState } from "preact/hooks";
+import type { ToolProps } from "../playground/tools";
+import { Dialog } from "../ui/Dialog";
+import { Tabs } from "../ui/fields";
+import "./files.css";
+import { Animation, Picture } from "./Pictures";
+import { type Offer, Text } from "./Texts";
+
+const KINDS = { picture: "Picture", animation: "Animation", table: "Table", file: "JSON", code: "Code" };
+
+export default function ExportDialog({ lab, onClose }: ToolProps) {
+  const [kind, setKind] = useState<keyof typeof KINDS>("picture");
+  const { animation: _, ...stillKinds } = KINDS;
+  const curves = lab.entry.value.curves.length > 0 && { curves: "Curves" };
+  const offers: Partial<Record<typeof kind, Offer>> = {
+    table: {
+      whats: { values: "Values", q: "Action values", policy: "Policy", ...curves },
+      formats: { csv: "CSV", latex: "LaTeX" },
+      timed: true,
+    },
+    file: { whats: { world: "World", run: "Run", mdp: "Gymnasium table" }, formats: { json: "JSON" } },
+    code: { whats: { request: "Request" }, formats: { curl: "curl", python: "Python" } },
+  };
+  const offer = offers[kind];
+  return (
+    <Dialog title="Export" wide onClose={onClose}>
+      <Tabs label="Kind" value={kind} options={lab.live.value ? stillKinds : KINDS} onChange={setKind} />
+      {kind === "picture" && <Picture lab={lab} />}
+      {kind === "animation" && <Animation lab={lab} />}
+      {offer && <Text key={kind} lab={lab} {...offer} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,164 @@
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { sleep } from "../api/http";
+import type { Tile } from "../api/types";
+import type { ToolProps } from "../playground/tools";
+import { Dialog } from "../ui/Dialog";
+import { NumberInput, Select } from "../ui/fields";
+import { formatQuantity, polish } from "../ui/format";
+import { useDropped } from "./dropping";
+import "./files.css";
+import { Preview } from "./Preview";
+import { type Legend, readMap, type Unknown } from "./reading";
+import { Fault, useTask } from "./task";
+
+const TYPING_SECONDS = 0.15;
+/** A longer text would make the box slow, so it is imported unseen. */
+const LONGEST_SHOWN = 100_000;
+const EXAMPLES = "Paste or type a map, or drop a file.\n\n#######\n#S...G#\n#######\n\nSFFF\nFHFG\n\n_ _ 1\nS # -1";
+const MEANINGS = {
+  "": "Choose…",
+  wall: "Wall",
+  floor: "Floor",
+  start: "Start",
+  goal: "Goal",
+  terminal: "Ending",
+  exit: "Ending that pays",
+  reward: "Floor that pays",
+};
+
+export default function ImportDialog({ lab, onClose, given = "" }: ToolProps) {
+  const [source, setSource] = useState(given);
+  const [meanings, setMeanings] = useState<Legend>(new Map());
+  const [box, picker] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
+  const file = typeof source === "string" ? null : source;
+  const take = useCallback((content: File | string) => {
+    setSource(content);
+    setMeanings(new Map());
+  }, []);
+  useDropped(take);
+  useLayoutEffect(() => void (given || setTimeout(() => box.current?.focus())), []);
+
+  const fileText = useTask(async () => {
+    const text = file && file.size <= LONGEST_SHOWN ? await file.text() : "";
+    return text.includes("\0") ? "" : text;
+  }, [file]);
+  const { result, error, current } = useTask(
+    async (signal) => {
+      if (!file && !String(source).trim()) return undefined;
+      if (!file) await sleep(TYPING_SECONDS);
+      return readMap(new Blob([source]), meanings, signal);
+    },
+    [source, meanings],
+  );
+  const imported = current ? result?.imported : undefined;
+
+  function open() {
+    if (!imported?.world) return;
+    const { world, run } = imported;
+    const algorithm = run?.algorithm ?? { name: lab.entry.value.name };
+    lab.open({ ...run, world, algorithm }, file?.name.replace(/(?<=.)\.\w+$/, "") ?? "Imported world");
+    onClose();
+  }
+
+  const shown = typeof source === "string" ? source : fileText.current ? (fileText.result ?? "") : "";
+  return (
+    <Dialog title="Import" wide onClose={onClose}>
+      <div class="import">
+        <div class="import-source">
+          <textarea
+            ref={box}
+            class="typed"
+            aria-label="Map"
+            wrap="off"
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder={file ? file.name : shown ? "The pasted map is too long to show." : EXAMPLES}
+            value={shown.length > LONGEST_SHOWN ? "" : shown}
+            onInput={(event) => setSource(event.currentTarget.value)}
+          />
+          <div class="row">
+            <button type="button" onClick={() => picker.current?.click()}>
+              Choose a file…
+            </button>
+            <span class="muted file-name">{file?.name}</span>
+            <input
+              ref={picker}
+              type="file"
+              hidden
+              onChange={({ currentTarget: input }) => {
+                if (input.files?.[0]) take(input.files[0]);
+                input.value = "";
+              }}
+            />
+          </div>
+        </div>
+        <div class="preview" aria-busy={!current}>
+          {result && <Preview reading={result} />}
+          <Fault text={error} />
+          {!result && !error && (
+            <p class="muted">
+              Text mazes, FrozenLake rows, Berkeley grids, a spreadsheet's cells or CSV, MovingAI maps, and exported
+              worlds and runs.
+            </p>
+          )}
+        </div>
+      </div>
+      {result && result.asked.length > 0 && (
+        <fieldset class="symbols">
+          <legend>What do these symbols mean?</legend>
+          {result.asked.map((unknown) => (
+            <SymbolField
+              key={unknown.symbol}
+              unknown={unknown}
+              meaning={meanings.get(unknown.symbol)}
+              onChange={(meaning) => setMeanings(new Map(meanings).set(unknown.symbol, meaning))}
+            />
+          ))}
+        </fieldset>
+      )}
+      <ul class="remarks" aria-live="polite">
+        {result?.imported?.notes.map((note) => (
+          <li key={note}>{polish(note)}</li>
+        ))}
+      </ul>
+      <div class="row spread">
+        <p class="muted">Undo brings back the present world.</p>
+        <button type="button" class="primary" disabled={!imported} onClick={open}>
+          Import
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+interface SymbolProps {
+  unknown: Unknown;
+  meaning?: string | Tile;
+  onChange: (meaning: string | Tile) => void;
+}
+
+function SymbolField({ unknown: { symbol, row, column, count }, meaning = "", onChange }: SymbolProps) {
+  const tile = typeof meaning === "string" ? null : meaning;
+  const { "": _, ...chosen } = MEANINGS;
+  const reward = tile?.reward ?? (Number(symbol) || -1);
+  // The server refuses larger rewards, and its refusal would take the place of this field.
+  const pay = (amount: unknown) =>
+    typeof amount === "number" && Math.abs(amount) <= 1e12 && onChange({ ...tile, reward: amount });
+  return (
+    <div class="row">
+      <code>{symbol}</code>
+      <span class="muted">
+        {formatQuantity(count, "cell")}, {count > 1 && "first "}at [{row}, {column}]
+      </span>
+      <Select<string>
+        aria-label={`Meaning of ${symbol}`}
+        value={tile ? (tile.terminal ? "exit" : "reward") : String(meaning)}
+        options={meaning ? chosen : MEANINGS}
+        onChange={(kind) =>
+          onChange(kind === "exit" || kind === "reward" ? { terminal: kind === "exit", reward } : kind)
+        }
+      />
+      {tile && <NumberInput aria-label={`Reward of ${symbol}`} value={reward} onChange={pay} />}
+    </div>
+  );
+}

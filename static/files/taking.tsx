@@ -1,0 +1,51 @@
+// The ways to take an export away.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Moment } from "../api/types";
+import type { Lab } from "../playground/lab";
+import { Select } from "../ui/fields";
+
+export const END: Moment = { unit: "iteration", count: Number.MAX_SAFE_INTEGER };
+
+export function useAddress(blob?: Blob): string | undefined {
+  const address = useMemo(() => blob && URL.createObjectURL(blob), [blob]);
+  useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
+  return address;
+}
+
+interface DownloadProps {
+  lab: Lab;
+  /** What follows the world's title in the file's name. */
+  ending: string;
+  label: string;
+  primary?: boolean;
+  make?: () => Blob | Promise<Blob>;
+}
+
+export function Download({ lab, ending, label, primary, make }: DownloadProps) {
+  async function save() {
+    if (!make) return;
+    const words = lab.title.value
+      .toLowerCase()
+      .replaceAll("×", "x")
+      .match(/[\p{L}\p{N}]+/gu) ?? ["world"];
+    const href = URL.createObjectURL(await make());
+    Object.assign(document.createElement("a"), { href, download: words.join("-").slice(0, 60) + ending }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+  return (
+    <button type="button" class={primary ? "primary" : undefined} disabled={!make} onClick={save}>
+      {label}
+    </button>
+  );
+}
+
+/** The moment on show or the run's end, and the control that chooses. Before the first update, it is the end. */
+export function useMoment(lab: Lab, word: string) {
+  const midway = lab.moment.count > 0 && lab.snapshot.value?.status === "running";
+  const [choice, setChoice] = useState(midway ? "now" : "end");
+  const options = { now: `${word} this moment`, end: `${word} the end` };
+  const control = midway && (
+    <Select<string> aria-label="Moment" value={choice} options={options} onChange={setChoice} />
+  );
+  return { at: choice === "now" ? lab.moment : END, control };
+}

@@ -1,0 +1,34 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { messageOf } from "../api/http";
+import { polish } from "../ui/format";
+import { Notice } from "../ui/Notice";
+
+export interface Task<Result> {
+  result?: Result;
+  error?: string;
+  /** False while the result, if there is one, belongs to earlier inputs. */
+  current: boolean;
+}
+
+/** Does `work` whenever `inputs` change, and aborts the work that they replace. */
+export function useTask<Result>(work: (signal: AbortSignal) => Promise<Result>, inputs: unknown[]): Task<Result> {
+  const controller = useMemo(() => new AbortController(), inputs);
+  const [done, setDone] = useState<{ by?: AbortController; result?: Result; error?: string }>({});
+  useEffect(() => {
+    const finish = (outcome: object) => controller.signal.aborted || setDone({ by: controller, ...outcome });
+    work(controller.signal).then(
+      (result) => finish({ result }),
+      (error) => finish({ error: messageOf(error) }),
+    );
+    return () => controller.abort();
+  }, [controller]);
+  return { result: done.result, error: done.error, current: done.by === controller };
+}
+
+export function Fault({ text }: { text?: string }) {
+  return text ? (
+    <Notice tone="error">
+      <p>{polish(text)}</p>
+    </Notice>
+  ) : null;
+}

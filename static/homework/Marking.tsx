@@ -1,0 +1,174 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Entry, Run } from "../api/types";
+import { END } from "../files/taking";
+import { Fault } from "../files/task";
+import { GridView } from "../grid/GridView";
+import { DEFAULT_VIEW, type Mark, sceneOf } from "../grid/scene";
+import { Inspector } from "../inspector/Inspector";
+import { ActionLabel } from "../inspector/parts";
+import { Session } from "../run/session";
+import { formatCount, formatNumber, polish } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { cellName, type Terrain, terrainOf } from "../world/terrain";
+import type { Kind, Verdict, WrongEntry } from "./question";
+
+const MOST_LISTED = 50;
+
+interface Props {
+  run: Run;
+  entry: Entry;
+  kind: Kind;
+  title: string;
+  verdict?: Verdict;
+  /** The form, which stands over the grid. */
+  children: ComponentChildren;
+}
+
+/** The verdict, the right table with the wrong cells outlined, and why a chosen cell is as it is. */
+export function Marking({ run, entry, kind, title, verdict, children }: Props) {
+  const [session] = useState(() => new Session(["values", "known", "q", "greedy"]));
+  const [chosen, choose] = useState<number | null>(null);
+  const [lit, setLit] = useState<number[]>([]);
+  const summary = useRef<HTMLDivElement>(null);
+  useEffect(() => () => session.close(), []);
+  useEffect(() => {
+    if (verdict && session.run.value !== run) void session.load(run, END);
+    choose(verdict?.wrong[0]?.state ?? null);
+    if (verdict) summary.current?.scrollIntoView({ block: "nearest" });
+  }, [verdict]);
+
+  const terrain = terrainOf(run.world);
+  // The right table is not given away before an answer is handed in.
+  const snapshot = verdict && session.run.value === run ? session.snapshot.value : null;
+  const scene = useMemo(() => {
+    const view = { ...DEFAULT_VIEW, layer: kind === "q" ? kind : DEFAULT_VIEW.layer };
+    const wrong = new Set(verdict?.wrong.map(({ state }) => state));
+    const marks = [
+      ...Array.from(wrong, (state): Mark => ({ state, tone: "wrong" })),
+      ...lit.map((state): Mark => ({ state, tone: "lit" })),
+    ];
+    const shown = sceneOf(run.world, snapshot, view, session.range.value);
+    return {
+      ...shown,
+      marks,
+      suboptimal: Uint8Array.from(terrain.ground, (_, state) => +wrong.has(state)),
+      focus: null,
+      changed: undefined,
+    };
+  }, [run, kind, verdict, snapshot, lit]);
+
+  return (
+    <>
+      <div class="homework-column">
+        {children}
+        <figure class="homework-grid" aria-busy={session.busy.value}>
+          <div style={{ "--aspect": terrain.columns / terrain.rows }}>
+            <GridView
+              scene={scene}
+              label="The right table"
+              chosen={chosen}
+              onChoose={snapshot ? choose : undefined}
+              zoomable={terrain.ground.length > 100}
+            />
+          </div>
+          <figcaption class="muted">
+            {verdict &&
+              `The right table${verdict.wrong_count ? "; yours differs at each ×" : ""}. Choose a cell to see why.`}
+          </figcaption>
+        </figure>
+      </div>
+      <div class="homework-column">
+        <div ref={summary} class="homework-verdict">
+          {verdict ? (
+            <Summary verdict={verdict} terrain={terrain} chosen={chosen} onChoose={choose} />
+          ) : (
+            <>
+              <p class="story">
+                Your table is compared with {entry.title.toLowerCase()} on <strong>{title}</strong>, as it is set up in
+                the playground.
+              </p>
+              <p class="muted">
+                Rounding is allowed for, and any of several tied actions passes. If the table is wrong, the check looks
+                for the slip that would make it right.
+              </p>
+            </>
+          )}
+        </div>
+        <div class="homework-why">
+          <Fault text={(verdict && session.error.value) || undefined} />
+          {snapshot && chosen !== null && (
+            <Inspector session={session} entry={entry} terrain={terrain} state={chosen} onPoint={setLit} />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+interface SummaryProps {
+  verdict: Verdict;
+  terrain: Terrain;
+  chosen: number | null;
+  onChoose: (state: number) => void;
+}
+
+function Summary({ verdict, terrain, chosen, onChoose }: SummaryProps) {
+  const { correct, message, explanations, notes, wrong, wrong_count } = verdict;
+  // A cell chosen on the grid is listed even if it lies beyond the first few.
+  const listed = wrong.filter(({ state }, index) => index < MOST_LISTED || state === chosen);
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    const row = list.current?.querySelector<HTMLElement>("[aria-pressed=true]");
+    if (row && list.current) list.current.scrollTop = row.offsetTop - row.offsetHeight;
+  }, [chosen]);
+  return (
+    <>
+      <Notice tone={correct ? "info" : "error"}>
+        <p>
+          <strong>{polish(message)}</strong>
+        </p>
+      </Notice>
+      {explanations.length > 0 && (
+        <section class="slips">
+          <h3>{explanations.length > 1 ? "Any of these slips gives" : "This slip gives"} your whole table</h3>
+          {explanations.map(({ message }) => (
+            <p key={message} class="story">
+              {polish(message)}
+            </p>
+          ))}
+        </section>
+      )}
+      <ul class="remarks">
+        {notes.map((note) => (
+          <li key={note}>{polish(note)}</li>
+        ))}
+      </ul>
+      {listed.length > 0 && (
+        <ul ref={list} class="wrong-entries" aria-label="Wrong entries">
+          {listed.map(({ state, action, given, expected }) => (
+            <li key={`${state} ${action}`}>
+              <button type="button" class="quiet" aria-pressed={state === chosen} onClick={() => onChoose(state)}>
+                <span>
+                  {cellName(terrain, state)} {action !== null && <ActionLabel action={terrain.world.actions[action]} />}
+                </span>
+                <span>yours {worded(given)}</span>
+                <span>should be {worded(expected)}</span>
+              </button>
+            </li>
+          ))}
+          {wrong_count > listed.length && <li class="muted">and {formatCount(wrong_count - listed.length)} more</li>}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function worded(entry: WrongEntry["given"]) {
+  const text = Array.isArray(entry)
+    ? entry.join(" or ").replaceAll("_", " ")
+    : entry === null
+      ? "blank"
+      : formatNumber(entry, 5);
+  return <strong>{text}</strong>;
+}
