@@ -11,8 +11,10 @@ from solvers.limits import LIMITS
 from solvers.mdp import MDP, Layout, build_model
 from solvers.world import DIRECTIONS, World
 
-Direction = tuple[int, int]
+Cell = Direction = tuple[int, int]
 _NONE = -1
+# What an outcome does. Its key is this, plus `_KINDS` times the position of its reward.
+_STAYS, _ENDS, _KINDS = 1, 2, 4
 
 
 class _Rules(NamedTuple):
@@ -58,24 +60,28 @@ def compile_world(world: World) -> MDP:
     successor = np.empty((end + 1, len(directions)), np.uint32)
     pattern = np.zeros(end + 1, np.uint32)
     # Sized for the worst case; pages that are never touched cost nothing.
-    keys = np.empty((end + 1, len(directions) + 1), np.uint32)
+    keys = np.empty((end + 1, len(directions) + 2), np.uint32)
     buckets = np.zeros(1 << (2 * end).bit_length(), np.uint32)
-    count = _compile_cells(index, rules, directions, successor, pattern, keys, buckets)
+    count = _compile_cells(
+        index.ravel(), columns, rules, directions, successor, pattern, keys, buckets
+    )
     if count * probability_by_slip[0].size > LIMITS.max_transitions:
         raise TooLarge(
             f"world: Its mix of rewards and slips needs more than {LIMITS.max_transitions:,} "
             "transition probabilities. Use fewer distinct tiles, or a smaller map."
         )
 
+    tile_of_state = np.append(index, len(tiles))
+
     def by_state(by_tile: Flags) -> Flags:
-        return np.append(by_tile.take(index), False)
+        return np.append(by_tile, False).take(tile_of_state)
 
     reward_list = np.array(list(rewards), np.float64)
     model = build_model(
         successor,
         pattern,
-        probability_by_slip[keys[:count, -1]],
-        reward_list[keys[:count, :-1]],
+        probability_by_slip[keys[:count, -2]],
+        reward_list[keys[:count, :-2] // _KINDS],
         by_state(rules.active),
         world.gamma,
     )
@@ -85,6 +91,7 @@ def compile_world(world: World) -> MDP:
     return MDP(
         model,
         Layout(world.shape, tuple(world.actions)),
+        examples=keys[:count, -1].copy(),
         has_value=by_state(rules.active | terminal),
         has_choice=by_state(ordinary),
         goals=by_state(terminal & (paid == paid.max())),
@@ -115,7 +122,8 @@ def _directions(world: World, slips: Floats) -> tuple[Ints, Floats]:
 
 @kernel
 def _compile_cells(
-    index: Indices,
+    tiles: Indices,
+    columns: int,
     rules: _Rules,
     directions: Ints,
     successor: Indices,
@@ -123,70 +131,87 @@ def _compile_cells(
     keys: Indices,
     buckets: Indices,
 ) -> int:
-    """Fill `successor` and `pattern`. A pattern's key is its slots' rewards, then its slip."""
-    rows, columns = index.shape
-    count = 0
+    """Fill `successor` and `pattern`. A row of `keys` is a pattern's outcomes, slip and example."""
+    rows, slots, count = len(tiles) // columns, len(directions), 0
     for row in range(rows):
         for column in range(columns):
-            state, tile = row * columns + column, index[row, column]
-            for slot in range(len(directions)):
-                if not rules.active[tile]:
-                    target, reward = state, 0
-                elif rules.exit_to[tile] != _NONE:
-                    target, reward = rules.exit_to[tile], rules.reward[tile]
-                else:
-                    down = directions[slot, 0] + rules.wind[tile, 0]
-                    right = directions[slot, 1] + rules.wind[tile, 1]
-                    target, reward = _move(index, rules, row, column, down, right)
-                successor[state, slot], keys[count, slot] = target, reward
-            keys[count, len(directions)] = rules.slip[tile]
+            state = np.uint32(row * columns + column)
+            tile, key = tiles[state], keys[np.uint32(count)]
+            wind_down, wind_right = rules.wind[tile, 0], rules.wind[tile, 1]
+            if not rules.active[tile]:
+                for slot in range(slots):
+                    successor[state, slot], key[slot] = state, _STAYS + _ENDS
+            elif rules.exit_to[tile] != _NONE:
+                ends = _ENDS * (rules.exit_to[tile] == len(tiles))
+                for slot in range(slots):
+                    successor[state, slot] = rules.exit_to[tile]
+                    key[slot] = rules.reward[tile] * _KINDS + ends
+            elif 0 < row < rows - 1 and 0 < column < columns - 1 and not (wind_down or wind_right):
+                # Most moves are one step, with no edge in the way.
+                for slot in range(slots):
+                    step = directions[slot, 0] * columns + directions[slot, 1]
+                    cell = state + step * (not rules.wall[tiles[np.uint32(state + step)]])
+                    successor[state, slot], key[slot] = _arrive(
+                        tiles, rules, state, cell, step != 0
+                    )
+            else:
+                for slot in range(slots):
+                    down, right = directions[slot, 0] + wind_down, directions[slot, 1] + wind_right
+                    goal = (
+                        min(max(row + down, 0), rows - 1),
+                        min(max(column + right, 0), columns - 1),
+                    )
+                    cell, pushed = _walk(tiles, columns, rules, (row, column), goal), down | right
+                    successor[state, slot], key[slot] = _arrive(
+                        tiles, rules, state, cell, pushed != 0
+                    )
+            key[slots], key[slots + 1] = rules.slip[tile], state
             pattern[state] = _find_pattern(keys, count, buckets)
             count += pattern[state] == count
-    successor[rows * columns] = rows * columns
+    successor[len(tiles)] = len(tiles)
     return count
 
 
 @inline
-def _move(
-    index: Indices, rules: _Rules, row: int, column: int, down: int, right: int
-) -> tuple[int, int]:
-    """The state that a move ends in, and its reward."""
-    rows, columns = index.shape
-    goal_row = min(max(row + down, 0), rows - 1)
-    goal_column = min(max(column + right, 0), columns - 1)
-    at_row, at_column = row, column
-    while at_row != goal_row or at_column != goal_column:
-        next_row = at_row + (goal_row > at_row) - (goal_row < at_row)
-        next_column = at_column + (goal_column > at_column) - (goal_column < at_column)
-        if rules.wall[index[np.uint32(next_row), np.uint32(next_column)]]:
+def _walk(tiles: Indices, columns: int, rules: _Rules, start: Cell, goal: Cell) -> int:
+    """The cell in which a walk to `goal` stops."""
+    row, column = start
+    while (row, column) != goal:
+        next_row = row + (goal[0] > row) - (goal[0] < row)
+        next_column = column + (goal[1] > column) - (goal[1] < column)
+        if rules.wall[tiles[np.uint32(next_row * columns + next_column)]]:
             break
-        at_row, at_column = next_row, next_column
+        row, column = next_row, next_column
+    return row * columns + column
 
-    reached = index[np.uint32(at_row), np.uint32(at_column)]
-    target, reward = at_row * columns + at_column, rules.reward[reached]
-    if rules.pays_on_leaving:
-        reward = rules.reward[index[row, column]]
-    elif rules.exit_to[reached] != _NONE:
-        target = rules.exit_to[reached]
-    blocked = (down != 0 or right != 0) and at_row == row and at_column == column
-    return target, rules.bump_reward if blocked and rules.bump_reward != _NONE else reward
+
+@inline
+def _arrive(tiles: Indices, rules: _Rules, state: int, cell: int, pushed: bool) -> tuple[int, int]:
+    """The successor and the key of a move from `state` that stopped in `cell`."""
+    tile = tiles[np.uint32(cell)]
+    reward = rules.reward[tiles[state] if rules.pays_on_leaving else tile]
+    if rules.bump_reward != _NONE and pushed and cell == state:
+        reward = rules.bump_reward
+    if not rules.pays_on_leaving and rules.exit_to[tile] != _NONE:
+        return rules.exit_to[tile], reward * _KINDS + _STAYS * (rules.exit_to[tile] == state)
+    return cell, reward * _KINDS + _STAYS * (cell == state) + _ENDS * (not rules.active[tile])
 
 
 @inline
 def _find_pattern(keys: Indices, count: int, buckets: Indices) -> int:
-    """The first row of `keys` that equals row `count`. Buckets hold a row's number plus one."""
-    bucket = 0
-    for part in range(keys.shape[1]):
-        bucket = (bucket + keys[count, part]) * 0x9E3779B1
+    """The first row of `keys` that matches row `count`. Buckets hold a row's number plus one."""
+    key, parts, bucket = keys[np.uint32(count)], keys.shape[1] - 1, 0
+    for part in range(parts):
+        bucket = (bucket + key[part]) * 0x9E3779B1
     bucket ^= bucket >> 32
     while True:
         bucket &= len(buckets) - 1
         if buckets[bucket] == 0:
             buckets[bucket] = count + 1
         candidate: int = buckets[bucket] - 1
-        same = True
-        for part in range(keys.shape[1]):
-            same &= keys[candidate, part] == keys[count, part]
-        if same:
+        differences = 0
+        for part in range(parts):
+            differences |= keys[np.uint32(candidate), part] ^ key[part]
+        if not differences:
             return candidate
         bucket += 1

@@ -2,8 +2,9 @@
 
 A state has a fixed number of *slots*, each an outcome: a successor and a reward. All actions
 share the slots and differ in the probabilities they give them, so a backup reads each
-successor's value once. States whose probabilities and rewards agree share one *pattern*, which
-leaves a million-cell world 20 MB. Outcomes are never merged: two slots may have one successor.
+successor's value once. States share a *pattern* if their slots agree in probability, in reward,
+and in whether they stay put, go on or end the episode. That leaves a million-cell world 20 MB.
+Outcomes are never merged: two slots may have one successor.
 
 Every table has a row for each state and a last row for "the episode has ended".
 """
@@ -56,6 +57,7 @@ class Layout:
 class MDP:
     model: Model
     layout: Layout
+    examples: Indices  # [pattern]: a state that has it
     has_value: Flags  # [state]; false on walls, and on jumps that the agent never rests on
     has_choice: Flags  # [state]; active, and its actions are not all the same by rule
     goals: Flags  # [state]; the endings that pay most
@@ -91,6 +93,23 @@ class MDP:
         available[~self.model.active] = False
         return available
 
+    @cached_property
+    def stays(self) -> Flags:
+        """[pattern, slot]: whether the successor is the state itself."""
+        stays: Flags = self.model.successor[self.examples] == self.examples[:, None]
+        return stays
+
+    @cached_property
+    def best_rewards(self) -> tuple[float, float]:
+        """The largest reward of an outcome that goes on, and of one that ends the episode."""
+        model = self.model
+        possible = model.probability.any(axis=1) & model.active[self.examples, None]
+        goes_on = model.active[model.successor[self.examples]]
+        return (
+            float(model.reward[possible & goes_on].max(initial=-np.inf)),
+            float(model.reward[possible & ~goes_on].max(initial=-np.inf)),
+        )
+
     def check_state(self, state: int) -> None:
         if not 0 <= state < self.end:
             raise InputError(f"state: There is no state {state}; they go from 0 to {self.end - 1}.")
@@ -98,8 +117,8 @@ class MDP:
     def following(self, policy: Floats) -> "MDP":
         """The MDP whose one action is to follow `policy`: its optimal values are the policy's."""
         pattern = self.model.pattern
-        # A state joins the first of its pattern if it acts alike, which keeps uniform ones small.
-        leader = np.unique(pattern, return_index=True)[1][np.unique_inverse(pattern)[1]]
+        # A state joins the example of its pattern if it acts alike, which keeps uniform ones small.
+        leader = self.examples[pattern]
         own = (policy != policy[leader]).any(axis=1)
         kept, new_pattern = np.unique_inverse(np.where(own, np.arange(self.size), leader))
         probability = np.einsum("pa,pak->pk", policy[kept], self.model.probability[pattern[kept]])
@@ -111,7 +130,7 @@ class MDP:
             self.model.active,
             self.gamma,
         )
-        return replace(self, model=model)
+        return replace(self, model=model, examples=kept.astype(np.uint32))
 
     def exploring(self, epsilon: float) -> "MDP":
         """The MDP in which any action is replaced by a random one with probability `epsilon`.

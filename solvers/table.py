@@ -78,6 +78,7 @@ def compile_table(table: Table) -> MDP:
     return MDP(
         build_model(successors, pattern, probabilities, rewards, active, table.gamma),
         Layout((end,), tuple(range(action_count))),
+        examples=pattern,
         has_value=pattern < end,
         has_choice=active,
         goals=pattern == end,

@@ -10,7 +10,7 @@ from solvers.mdp import MDP, Model
 TIE = 1e-12
 EPSILON = float(np.finfo(np.float64).eps)
 # Stands in for infinity in a backup, where 0 * inf would not be 0.
-_HUGE = 1e300
+HUGE = 1e300
 
 
 @inline
@@ -38,8 +38,8 @@ def action_values(mdp: MDP, values: Floats) -> Floats:
     if np.isfinite(values).all():
         fill_action_values(mdp.model, values, mdp.active_states, q)
         return q
-    fill_action_values(mdp.model, values.clip(-_HUGE, _HUGE), mdp.active_states, q)
-    return np.where(np.abs(q) > _HUGE**0.5, np.copysign(np.inf, q), q)
+    fill_action_values(mdp.model, values.clip(-HUGE, HUGE), mdp.active_states, q)
+    return np.where(np.abs(q) > HUGE**0.5, np.copysign(np.inf, q), q)
 
 
 @kernel

@@ -62,8 +62,9 @@ class Solution:
             (self.fates.gaining, gaining, "Infinity"),
             (resting, free, "0"),
         ]
+        name_some = self.mdp.layout.name_some
         return [
-            f"From {self.mdp.layout.name_some(states)}, {cause}, so at gamma 1 the value is {value}."
+            f"From {name_some(states)}, {cause}, so at gamma 1 the value is {value}."
             for states, cause, value in findings
             if states.any()
         ]
@@ -74,7 +75,7 @@ def solve_exactly(mdp: MDP, tolerance: float = 1e-8, direct: bool = False) -> So
     fates = find_fates(mdp) if mdp.gamma == 1 else None
     values, error, passes = np.zeros(mdp.size), np.inf, 0
     if not direct:
-        values, error, passes = sweep_outward(mdp, fates, tolerance)
+        values, error, passes = sweep_outward(mdp, fates and fates.losing, tolerance)
     if error > tolerance:
         if fates is None:
             policy = graph.choose_policy(mdp, best_actions(mdp, action_values(mdp, values)))

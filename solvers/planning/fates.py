@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.arrays import Flags, Floats, Indices, Ints
-from solvers.compiled import kernel
+from solvers.arrays import Flags, Floats, Ints
 from solvers.errors import InputError
-from solvers.mdp import MDP, Model
+from solvers.mdp import MDP
 from solvers.planning import graph
 from solvers.planning.backup import action_values, best_actions
 from solvers.planning.graph import OUTSIDE
@@ -46,25 +45,11 @@ class Fates:
         return np.where(self.gaining, self.gaining_policy, policy)
 
 
-@kernel
-def best_rewards(model: Model, states: Indices) -> tuple[float, float]:
-    """The largest reward of an outcome that goes on, and of one that ends the episode."""
-    going_on = ending = -np.inf
-    for state in states:
-        for slot in range(model.successor.shape[1]):
-            reward = model.reward[model.pattern[state], slot]
-            if model.active[model.successor[state, slot]]:
-                going_on = max(going_on, reward)
-            else:
-                ending = max(ending, reward)
-    return going_on, ending
-
-
 def find_fates(mdp: MDP) -> Fates:
     nowhere = np.zeros(mdp.size, np.bool_)
     free, loop = np.zeros_like(mdp.available), np.broadcast_to(OUTSIDE, mdp.size)
     profitable, balanced, policy = nowhere, nowhere, loop
-    best_going_on, _ = best_rewards(mdp.model, mdp.active_states)
+    best_going_on, _ = mdp.best_rewards
     if best_going_on >= 0:
         unpaid = (mdp.model.expected_reward == 0).take(mdp.model.pattern, axis=0)
         free, loop = graph.end_components(mdp, mdp.available & unpaid)

@@ -18,7 +18,7 @@ Found = TypeVar("Found")
 
 
 class Predecessors(NamedTuple):
-    """The other states with a slot for s are `state[first[s]:first[s + 1]]`."""
+    """The other states that may move to s are `state[first[s]:first[s + 1]]`."""
 
     first: Indices
     state: Indices
@@ -48,33 +48,36 @@ def _once_per_mdp(find: Callable[[MDP], Found]) -> Callable[[MDP], Found]:
 def predecessors(mdp: MDP) -> Predecessors:
     entries = np.empty(mdp.model.successor.size, np.uint32)
     found = Predecessors(np.zeros(mdp.size + 1, np.uint32), entries)
-    _list_predecessors(mdp.model.successor, mdp.active_states, found)
+    moves = mdp.model.probability.any(axis=1) & ~mdp.stays
+    _list_predecessors(mdp.model, moves, mdp.active_states, found)
     return found
 
 
 @_once_per_mdp
 def walk_from_goals(mdp: MDP) -> Walk:
-    return walk_back(mdp, mdp.available, mdp.goals)
+    return walk_back(mdp, None, mdp.goals)
 
 
 @kernel
-def _list_predecessors(successor: Indices, states: Indices, found: Predecessors) -> None:
+def _list_predecessors(model: Model, moves: Flags, states: Indices, found: Predecessors) -> None:
     for state in states:
-        for slot in range(successor.shape[1]):
-            found.first[successor[state, slot]] += successor[state, slot] != state
-    for state in range(1, len(found.first)):
-        found.first[state] += found.first[state - 1]
+        for slot in range(moves.shape[1]):
+            found.first[model.successor[state, slot]] += moves[model.pattern[state], slot]
+    total = 0
+    for state in range(len(found.first)):
+        total = found.first[state] = total + found.first[state]
     for state in states:
-        for slot in range(successor.shape[1]):
-            target = successor[state, slot]
-            if target != state:
+        for slot in range(moves.shape[1]):
+            if moves[model.pattern[state], slot]:
+                target = model.successor[state, slot]
                 found.first[target] -= 1
                 found.state[found.first[target]] = state
 
 
-def walk_back(mdp: MDP, allowed: Flags, goals: Flags) -> Walk:
-    """Breadth first from `goals`, against the moves that `allowed` actions may make."""
+def walk_back(mdp: MDP, allowed: Flags | None, goals: Flags) -> Walk:
+    """Breadth first from `goals`, against the moves that `allowed` actions, or all, may make."""
     walk = Walk(np.empty(mdp.size, np.uint32), np.empty(mdp.size, np.uint32))
+    allowed = np.zeros((0, 0), np.bool_) if allowed is None else allowed
     count = _walk_back(mdp.model, predecessors(mdp), allowed, goals, walk)
     tick()
     return Walk(walk.distance, walk.order[:count])
@@ -94,7 +97,9 @@ def _walk_back(model: Model, before: Predecessors, allowed: Flags, goals: Flags,
         position += 1
         for entry in range(before.first[target], before.first[target + 1]):
             source = before.state[entry]
-            if walk.distance[source] == UNREACHED and _may_move(model, allowed, source, target):
+            if walk.distance[source] != UNREACHED:
+                continue
+            if not len(allowed) or _may_move(model, allowed, source, target):
                 walk.distance[source] = walk.distance[target] + 1
                 walk.order[count] = source
                 count += 1
@@ -203,12 +208,10 @@ def reach_surely(mdp: MDP, goals: Flags) -> tuple[Flags, Walk]:
 
     An active goal must have an action that stays among the goals.
     """
-    safe = mdp.available.copy()
-    while True:
+    safe, walk = mdp.available.copy(), walk_back(mdp, None, goals)
+    while len(walk.order) < mdp.size and confine(mdp, safe, np.where(walk.reached, 0, OUTSIDE)):
         walk = walk_back(mdp, safe, goals)
-        everywhere = len(walk.order) == mdp.size
-        if everywhere or not confine(mdp, safe, np.where(walk.reached, 0, OUTSIDE)):
-            return safe, walk
+    return safe, walk
 
 
 def end_components(mdp: MDP, allowed: Flags) -> tuple[Flags, Ints]:

@@ -1,6 +1,6 @@
 """Policy iteration by sparse linear solves: slower than sweeps, but sure on any horizon."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from solvers.planning.backup import EPSILON
 from solvers.planning.graph import OUTSIDE
 
 _REFINEMENTS = 8
+# Up to this many unknowns, setting up a sparse solve costs more than a dense one.
+_DENSE = 80
 _MOST_ROUNDS = 10_000
 
 
@@ -105,9 +107,6 @@ def _list_choices(mdp: MDP, allowed: Flags, resting: Ints, block_of: Ints, gamma
 
 def _evaluate(policy: Choices, mdp: MDP) -> tuple[Floats, float]:
     """Solve (I - gamma P) v = r, then solve again for what is left over, which is the error."""
-    from scipy import sparse  # slow to import, and most runs never need it
-    from scipy.sparse.linalg import splu
-
     count = len(policy.block)
     values, error = np.zeros(count), 0.0
     if not count:
@@ -118,12 +117,12 @@ def _evaluate(policy: Choices, mdp: MDP) -> tuple[Floats, float]:
     places = np.append(diagonal, row), np.append(diagonal, policy.target[row, slot])
     tick()
     try:
-        factors = splu(sparse.csc_array((entries, places), shape=(count, count)))
-    except RuntimeError:
+        solve = _factor(entries, places, count)
+    except (RuntimeError, np.linalg.LinAlgError):
         raise _too_long(mdp, int(policy.state[0])) from None
     for _ in range(_REFINEMENTS):
         tick()
-        correction = factors.solve(policy.advantage(values))
+        correction = solve(policy.advantage(values))
         values += correction
         error, size = float(np.abs(correction).max()), float(np.abs(values).max())
         if error <= 4 * EPSILON * size:
@@ -131,6 +130,17 @@ def _evaluate(policy: Choices, mdp: MDP) -> tuple[Floats, float]:
     if not error <= 1e-6 * size:
         raise _too_long(mdp, int(policy.state[np.abs(correction).argmax()]))
     return values, error
+
+
+def _factor(entries: Floats, places: tuple[Ints, Ints], count: int) -> Callable[[Floats], Floats]:
+    if count <= _DENSE:
+        matrix = np.zeros((count, count))
+        np.add.at(matrix, places, entries)
+        return np.linalg.inv(matrix).dot
+    from scipy import sparse  # slow to import, and most runs never need it
+    from scipy.sparse.linalg import splu
+
+    return splu(sparse.csc_array((entries, places), shape=(count, count))).solve
 
 
 def _too_long(mdp: MDP, state: int) -> InputError:

@@ -1,45 +1,118 @@
-"""Fast optimal values: sweep in place outward from the endings, skipping what has not changed."""
+"""Optimal values by sweeps outward from the endings, and a bound on their error."""
 
 import numpy as np
 
 from solvers.arrays import Flags, Floats, Indices
-from solvers.compiled import kernel
-from solvers.mdp import MDP, Model
+from solvers.mdp import MDP
 from solvers.pacing import tick
 from solvers.planning import graph
-from solvers.planning.backup import EPSILON, action_value
-from solvers.planning.fates import Fates, best_rewards
+from solvers.planning.backup import EPSILON, HUGE
+from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, renumber
+
+_ENDED, _LOST = 0, 1
+_BACKUPS_A_SLICE = 500_000
+# About what linear solves would cost, to which it then gives way.
+_MOST_SWEEPS, _AFFORDABLE_BACKUPS = 2000, 2_000_000
+# Up to this size it goes on to the last digit, so that actions which tie are seen to.
+_POLISHED_STATES = 100 * 100
+# How much longer than the shortest path an episode is expected to be, at worst.
+_DETOURS = 4
 
 
-@kernel
-def _pass(model: Model, states: Indices, values: Floats) -> float:
-    _, actions, slots = model.probability.shape
-    change = 0.0
-    for state in states:
-        best = -np.inf
-        for action in range(actions):
-            best = max(best, action_value(model, values, state, action, slots))
-        change = max(change, abs(best - values[state]))
-        values[state] = best
-    return change
+def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Floats, float, int]:
+    """The values, a bound on their error (infinite if there is none), and the work in sweeps.
+
+    At gamma 1, `losing` marks the states whose value is -inf.
+    """
+    solvable = mdp.model.active if losing is None else mdp.model.active & ~losing
+    if not solvable.any():
+        return np.zeros(mdp.size), 0, 0
+    if _horizon(mdp, 0, 0) == np.inf:
+        return np.zeros(mdp.size), np.inf, 0
+    walk, lowest = _choose_walk(mdp)
+    # States that reach no goal depend on no state that does, so they come first.
+    cut_off = np.flatnonzero(solvable & ~walk.reached).astype(np.uint32)
+    order = np.concatenate([cut_off, walk.order[solvable.take(walk.order)]])
+    number = np.full(mdp.size, _ENDED, np.uint32)
+    if losing is not None:
+        number[losing] = _LOST
+    march = _prepare(mdp, order, walk.distance + np.uint32(1), number, lowest)
+
+    wanted = 0 if len(order) <= _POLISHED_STATES else tolerance / 2
+    budget = _MOST_SWEEPS * len(order) + _AFFORDABLE_BACKUPS
+    values, backups, threshold = march.values[BLOCK:], 0, np.inf
+    # Rounding error grows with the values, and a threshold below it might never be met.
+    rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, np.abs(mdp.model.reward).max())
+    while True:
+        threshold = min(threshold / 2, max(wanted / _horizon(mdp, lowest, 0), rounding))
+        march.stale[1:], march.progress[FIRST_STALE] = True, 1
+        while march.progress[FIRST_STALE] < len(march.stale):
+            if backups > budget:
+                return march.values.take(number), np.inf, _MOST_SWEEPS
+            backups += advance(march, threshold, _BACKUPS_A_SLICE)
+            tick()
+        lowest, rounding = values.min(), 4 * EPSILON * max(values.max(), -values.min())
+        residual = threshold + rounding
+        error = float(residual * _horizon(mdp, lowest, residual))
+        if error <= tolerance or threshold <= rounding:
+            return march.values.take(number), error, -(-backups // len(order))
 
 
-def sweep_outward(mdp: MDP, fates: Fates | None, tolerance: float) -> tuple[Floats, float, int]:
-    going_on, ending = best_rewards(mdp.model, mdp.active_states)
-    values = np.zeros(mdp.size)
-    if not len(mdp.active_states):
-        return values, 0, 0
-    if fates and going_on >= 0:
-        return values, np.inf, 0
-    states = mdp.active_states
-    if fates:
-        states = states[~fates.losing[states]]
-        values[fates.losing] = -1e300
-    for sweeps in range(1, 3000):
-        change = _pass(mdp.model, states, values)
-        tick()
-        size = np.abs(values[states]).max(initial=0)
-        horizon = (max(ending, 0) - going_on + size) / -going_on if fates else 1 / (1 - mdp.gamma)
-        if change <= 4 * EPSILON * size:
-            break
-    return values, (change + 2 * EPSILON * size) * horizon, sweeps
+def _horizon(mdp: MDP, lowest: float, residual: float) -> float:
+    """Bounds the discounted steps to come, over which a backup's residual adds up to an error.
+
+    If every step costs something, a value of at least `lowest` pays for only so many.
+    """
+    going_on, ending = mdp.best_rewards
+    cost = -going_on - residual
+    paid_for = (max(ending, 0) - min(lowest, 0)) / cost + 2 if cost > 0 else np.inf
+    return min(paid_for, 1 / (1 - mdp.gamma)) if mdp.gamma < 1 else paid_for
+
+
+def _choose_walk(mdp: MDP) -> tuple[graph.Walk, float]:
+    """A walk from the endings worth heading for, and the value of being too far from them all."""
+    model, states = mdp.model, mdp.active_states
+    sample = model.pattern[states[:: 1 + len(states) // 64]]
+    usual_reward = float(np.sort(model.expected_reward[sample].max(axis=1))[len(sample) // 2])
+    walk = graph.walk_from_goals(mdp)
+    steps = 1 + int(walk.distance[walk.order[-1]]) if len(walk.order) > 1 else mdp.size
+    lowest = usual_reward * (1 / (1 - mdp.gamma) if mdp.gamma < 1 else steps * _DETOURS)
+    # Where the goal is far, ending anywhere may beat paying for the way.
+    worst_reward = model.reward[model.active[mdp.examples]].min()
+    endings = mdp.has_value & ~mdp.has_choice & ~mdp.goals
+    if worst_reward > max(lowest, usual_reward * steps) and endings.any():
+        walk = graph.walk_back(mdp, None, ~model.active)
+    return walk, lowest
+
+
+def _prepare(mdp: MDP, order: Indices, distance: Indices, number: Indices, start: float) -> March:
+    count, slots = BLOCK + len(order), mdp.model.successor.shape[1]
+    blocks, entries = -(-count // BLOCK), count * slots
+    march = March(
+        successor=np.empty((count, slots), np.uint32),
+        pattern=np.empty(count, np.uint32),
+        weights=_weights(mdp),
+        distance=np.empty(count, np.uint32),
+        values=np.full(count, start),
+        q=np.zeros(mdp.action_count),
+        # Sized for the worst case; pages that are never touched cost nothing.
+        readers=Readers(
+            np.zeros(blocks, np.uint32), np.empty(entries, np.uint32), np.empty(entries, np.uint32)
+        ),
+        stale=np.zeros(blocks, np.bool_),
+        drift=np.zeros(blocks),
+        progress=np.array([BLOCK, 1]),
+    )
+    march.values[_ENDED], march.values[_LOST], march.readers.block[0] = 0, -HUGE, 0
+    renumber(mdp.model, distance, order, number, march)
+    return march
+
+
+def _weights(mdp: MDP) -> Floats:
+    """An action that may leave the state as it was counts as repeated until it does not."""
+    discounted = mdp.gamma * mdp.model.probability * ~mdp.stays[:, None, :]
+    terms = np.concatenate([discounted, mdp.model.expected_reward[:, :, None]], axis=2)
+    moves_on = 1 - mdp.gamma + discounted.sum(axis=2, keepdims=True)
+    stuck = np.zeros(terms.shape)
+    stuck[:, :, -1] = -np.inf
+    return np.divide(terms, moves_on, out=stuck, where=moves_on > 0).transpose(0, 2, 1).ravel()
