@@ -66,7 +66,9 @@ class Transition(Told):
     action: int
     reward: float
     successor: int | None
-    explored: bool = Field(description="Whether the action was not a greedy one.")
+    explored: bool | None = Field(
+        description="Whether the action was not a greedy one. Null in a fixed policy or a plan."
+    )
 
 
 class Sample(Update):

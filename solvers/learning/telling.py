@@ -35,9 +35,9 @@ def tell(learner: "Learner", setting: Setting, agent: Agent, episode: int) -> Sa
     if told.time >= 0 or agent.now.activity != PLANNED:
         time = told.time if told.time >= 0 else agent.now.time - 1
         reward, origin, action, explored, _ = agent.path[time % len(agent.path)].item()
-        explored = explored and setting.acting is None
+        explored = explored if setting.acting is None else None
     else:
-        reward, origin, action, explored = terms[0].value, state, column, False
+        reward, origin, action, explored = terms[0].value, state, column, None
     imagined = agent.now.activity == PLANNED
     if not imagined or sum(symbol == REWARD for _, _, symbol, _ in summands) == 1:
         transition = Transition(

@@ -171,7 +171,13 @@ export interface Sample extends Update {
   estimate: Real;
   error: Real;
   count: number;
-  transition: { state: number; action: number; reward: number; successor: number | null; explored: boolean } | null;
+  transition: {
+    state: number;
+    action: number;
+    reward: number;
+    successor: number | null;
+    explored: boolean | null;
+  } | null;
 }
 
 export interface Inspection {

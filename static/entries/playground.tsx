@@ -1,5 +1,6 @@
 import "../styles/base.css";
 import "../styles/playground.css";
+import "../styles/stacked.css";
 import { readEmbedding } from "../playground/embedding";
 import { Playground } from "../playground/Playground";
 import { startLab } from "../playground/start";

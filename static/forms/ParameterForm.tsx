@@ -65,11 +65,18 @@ interface FieldProps {
   onChange: (value: unknown) => void;
 }
 
-const wording = (name: string) => capitalise(name.replaceAll("_", " "));
+const WORDS: Record<string, string> = {
+  harmonic: "Harmonic, 1/t",
+  epsilon_greedy: "ε-greedy",
+  By: "t counts",
+  Over: "Time scale",
+};
+
+const wording = (name: string) => WORDS[name] ?? capitalise(name.replaceAll("_", " "));
 
 function SchemaField({ name, schema, root, value, onChange }: FieldProps) {
   const variants = variantsOf(schema, root);
-  const common = { label: schema.title ?? wording(name), hint: schema.description, onChange };
+  const common = { label: wording(schema.title ?? name), hint: schema.description, onChange };
   const number = variants.find(({ type }) => type === "number" || type === "integer");
   const words = variants.flatMap(
     (variant) => variant.enum ?? (typeof variant.const === "string" ? [variant.const] : []),

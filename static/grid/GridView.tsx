@@ -50,6 +50,7 @@ export function GridView({
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(frame);
   const [zoomed, setZoomed] = useState({ zoom: WHOLE, rows, columns });
+  const clicked = useRef(false);
   const [spoken, setSpoken] = useState<number | null>(null);
   const zoom = zoomed.rows === rows && zoomed.columns === columns ? zoomed.zoom : WHOLE;
   const setZoom = zoomable ? (next: typeof zoom) => setZoomed({ zoom: next, rows, columns }) : undefined;
@@ -81,7 +82,9 @@ export function GridView({
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const action = ignoreArrows || event.altKey || event.metaKey ? undefined : ARROW_KEYS[event.key];
+    // After a click on a cell, the arrow keys go on stepping the run. They walk the grid once Tab has led here.
+    const leftToPage = ignoreArrows || (clicked.current && !brush);
+    const action = leftToPage || event.altKey || event.metaKey ? undefined : ARROW_KEYS[event.key];
     if (action && onChoose) {
       const next = moveCursor(DIRECTIONS[action]);
       if (event.shiftKey) dab(next);
@@ -118,8 +121,14 @@ export function GridView({
         aria-label={`${label}: ${rows} rows, ${columns} columns. Arrow keys read the cells${brush ? "; Enter draws" : ""}.`}
         tabIndex={onChoose ? 0 : undefined}
         onKeyDown={onKeyDown}
-        onBlur={() => setSpoken(null)}
-        onPointerDown={gestures.down}
+        onBlur={() => {
+          clicked.current = false;
+          setSpoken(null);
+        }}
+        onPointerDown={(event) => {
+          clicked.current = true;
+          gestures.down(event);
+        }}
         onPointerMove={gestures.move}
         onPointerUp={gestures.up}
         onPointerCancel={gestures.up}

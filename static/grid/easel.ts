@@ -5,7 +5,7 @@ import type { Scene } from "./scene";
 import type { Point } from "./shapes";
 
 /** The smallest cells, in pixels, that have room for each kind of detail. */
-export const ROOM = { lines: 8, arrows: 12, wedges: 18, numbers: 32, captions: 58, wedgeNumbers: 74 };
+export const ROOM = { lines: 8, arrows: 12, wedges: 18, numbers: 38, captions: 58, wedgeNumbers: 74 };
 
 /** What every part of the painting works from. */
 export interface Easel {

@@ -79,13 +79,17 @@ export function paintWedges({ pen, scene, camera: { cell }, palette, states, cen
   const size = Math.min(cell * 0.12, 15);
   for (const state of states) {
     if (solid(state) || valueAt(scene, state) === null || scene.terrain.ground[state].terminal) continue;
-    pen.fill(square(centre(state), cell / 2), palette.floor);
+    if (!ninths) pen.fill(square(centre(state), cell / 2), palette.floor);
     const wedges = actions.map((action, index) => ({
       ...wedge(centre(state), action, cell, ninths),
       value: scene.q?.[state * actions.length + index] ?? 0,
     }));
     for (const { path, value } of wedges) pen.fill(path, cssOf(colourOf(value)));
-    pen.stroke(wedges.map(({ path }) => path).join(""), { colour: palette.paper, width: 1, opacity: 0.45 });
+    pen.stroke(wedges.map(({ path }) => path).join(""), {
+      colour: palette.ink,
+      width: 1,
+      opacity: ninths ? 0.05 : 0.1,
+    });
     for (const { middle, value } of numbered ? wedges : []) {
       pen.text(formatCell(value), ...middle, { colour: inkOn(colourOf(value)), size });
     }

@@ -63,11 +63,11 @@ export interface View {
 
 export const DEFAULT_VIEW: View = { layer: "values", arrows: "greedy", numbers: true, suboptimal: false, trail: true };
 
-/** Policy iteration is about the policy it holds, which lags behind the greedy one. */
-export const viewFor = (entry: Entry): View => ({
-  ...DEFAULT_VIEW,
-  arrows: alternates(entry) ? "following" : "greedy",
-});
+/** Policy iteration, and learning to predict, are about the policy that is followed rather than the greedy one. */
+export function viewFor(entry: Entry): View {
+  const predicts = entry.learns && entry.parameters.properties?.policy;
+  return { ...DEFAULT_VIEW, arrows: alternates(entry) || predicts ? "following" : "greedy" };
+}
 
 export function layersOf(entry: Entry): Layer[] {
   const traces = "trace_decay" in (entry.parameters.properties ?? {});

@@ -25,7 +25,10 @@ export function ActionValues({ inspection: { q, probabilities, explanation }, se
               style={{ "--share": probabilities[index] }}
               {...(onPick && { "aria-pressed": index === explained, onClick: () => onPick(index) })}
             >
-              <ActionLabel action={action} /> <Num value={q[index] ?? Number.NaN} />{" "}
+              <ActionLabel action={action} />{" "}
+              <span class="action-value">
+                <Num value={q[index] ?? Number.NaN} />
+              </span>{" "}
               <span class="chance">{formatNumber(100 * probabilities[index], 3)}%</span>
             </Card>
           </li>

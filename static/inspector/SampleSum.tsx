@@ -24,9 +24,8 @@ export function SampleSum({ sample, setting }: { sample: Sample; setting: Settin
           <span>
             <span class="muted">reward</span> <Num value={transition.reward} />
           </span>
-          <span class={transition.explored ? "tag explored" : "tag"}>
-            {transition.explored ? "explored" : "greedy"}
-          </span>
+          {transition.explored && <span class="tag explored">explored</span>}
+          {transition.explored === false && <span class="tag">greedy</span>}
         </p>
       )}
       <dl class="ledger">

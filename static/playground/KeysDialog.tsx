@@ -3,7 +3,7 @@ import { runShortcuts } from "./shortcuts";
 import type { ToolProps } from "./tools";
 
 const ON_THE_GRID = [
-  { keys: ["Arrows"], does: "On the grid: choose a cell" },
+  { keys: ["Arrows"], does: "On the grid, reached by Tab: choose a cell" },
   { keys: ["Enter", "Shift+Arrows"], does: "On the grid: draw" },
   { keys: ["Escape"], does: "On the grid: choose none" },
   { keys: ["Shift+drag"], does: "On the grid: pan" },

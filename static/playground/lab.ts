@@ -40,6 +40,8 @@ export class Lab {
   readonly driving = signal(false);
   /** Whether the cells on screen are large enough for arrows. */
   readonly detailed = signal(true);
+  /** The world last drawn on. It stays on offer, so a look at a preset or a link cannot lose it. */
+  readonly drawn = signal<World | null>(null);
   /** Cells lit by pointing at a term of an explanation. */
   readonly lit = signal<number[]>([]);
   /** A fault that is not the server's refusal of the run. */
@@ -149,8 +151,10 @@ export class Lab {
   }
 
   editWorld(world: World, group?: string | object): void {
-    if (world !== this.setup.value.world)
-      this.edit({ world, algorithm: fitPolicy(this.setup.value.algorithm, world) }, group);
+    const { world: before, algorithm } = this.setup.value;
+    if (world === before) return;
+    if (world.map !== before.map || world.map.join() === this.drawn.value?.map.join()) this.drawn.value = world;
+    this.edit({ world, algorithm: fitPolicy(algorithm, world) }, group);
   }
 
   editAlgorithm(algorithm: Algorithm, group?: string | object): void {
@@ -200,7 +204,11 @@ export class Lab {
     const run = this.run.value;
     // With a key press still on its way to the server, this one follows it.
     const step = this.snapshot.value?.clock.step ?? (run.drive.at(-1)?.step ?? -1) + 1;
-    if (this.snapshot.value?.status === "stopped" || !this.terrain.value.world.actions.includes(action)) return;
+    if (this.snapshot.value?.status === "stopped") {
+      this.problem.value = "The run is over. Rewind it, or give it more episodes, to drive on.";
+      return;
+    }
+    if (!this.terrain.value.world.actions.includes(action)) return;
     const drive = [...run.drive.filter((driven) => driven.step < step), { step, action }];
     this.player.lastUnit.value = "step";
     this.commit({ ...run, drive }, "drive", { unit: "step", count: step + 1 });

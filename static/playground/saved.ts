@@ -22,7 +22,7 @@ const isPair = (pair: unknown) =>
   pair == null || (Array.isArray(pair) && pair.length === 2 && pair.every(Number.isInteger));
 
 /** Only what drawing it relies on. Whether it is a valid world is the server's to say. */
-function drawable(world: World): boolean {
+export function drawable(world: World): boolean {
   const widest = world.map.reduce((width, row) => Math.max(width, row.length), 0);
   if (!(widest > 0 && world.map.length * widest <= MOST_CELLS)) return false;
   const { actions, tiles } = terrainOf(world).world;

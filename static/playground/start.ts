@@ -1,12 +1,13 @@
 // Opening the playground from a link, the saved drawing or the first preset, and keeping the drawing saved.
 import { effect, untracked } from "@preact/signals";
 import { messageOf } from "../api/http";
+import type { World } from "../api/types";
 import { viewFor } from "../grid/scene";
 import type { Catalogue } from "../run/catalogue";
 import { decodeLink } from "../run/link";
 import { Stored } from "../run/storage";
 import { Lab } from "./lab";
-import { checkSaved, type Saved } from "./saved";
+import { checkSaved, drawable, type Saved } from "./saved";
 
 function openingExample(catalogue: Catalogue): Saved {
   const [{ title, world, algorithm }] = catalogue.presets;
@@ -41,6 +42,11 @@ export async function startLab(catalogue: Catalogue, embedded: boolean): Promise
     if (location.hash) history.replaceState(null, "", location.pathname + location.search);
     save();
   };
+  const drawn = new Stored<World>("drawn", 1);
+  const earlier = drawn.read((world) => (drawable(world) ? world : null));
+  lab.drawn.value = earlier;
+  lab.drawn.subscribe((world) => world && world !== earlier && drawn.write(world));
+
   let shown = lab.view.value;
   effect(() => {
     if (lab.view.value !== shown && !location.hash) untracked(save);

@@ -7,7 +7,7 @@ export class Stored<Value> {
   }
 
   /** The value, or null if there is none, storage is blocked, or `check` throws. */
-  read(check: (value: Value) => Value = (value) => value): Value | null {
+  read(check: (value: Value) => Value | null = (value) => value): Value | null {
     try {
       const text = localStorage.getItem(this.key);
       return text === null ? null : check(JSON.parse(text));

@@ -3,7 +3,7 @@ import type { Entry } from "../api/types";
 import type { Player } from "../run/player";
 import type { Session } from "../run/session";
 import { Chart } from "../ui/Chart";
-import { formatCount } from "../ui/format";
+import { formatQuantity } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { useCurve } from "./curves";
 import { horizonOf, roundBeyond } from "./Transport";
@@ -32,11 +32,8 @@ export function RunChart({ session, player, entry, curve }: Props) {
         onPick={(count) => player.seek({ unit: "iteration", count })}
       />
       {x.length === 0 && <p class="chart-empty">The curve grows as the run plays.</p>}
-      {stretch > 1 && (
-        <p class="chart-note">
-          means of {formatCount(stretch)} {entry.iteration}s
-        </p>
-      )}
+      {stretch > 1 && <p class="chart-note">means of {formatQuantity(stretch, entry.iteration)}</p>}
+      {y.includes(null) && <p class="chart-note">gaps: the value is not finite</p>}
     </div>
   );
 }

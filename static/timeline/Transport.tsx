@@ -152,7 +152,7 @@ export function Transport(props: Props) {
     <div class="transport">
       <PlayButtons {...props} />
       <Scrubber {...props} />
-      <Pace {...props} />
+      {props.entry.units.length > 1 && <Pace {...props} />}
     </div>
   );
 }

@@ -115,9 +115,11 @@ function optionsFor(
         time: false,
         distr: logX ? 3 : 1,
         range: (_, low, high) => {
-          const { xMax } = current();
+          const { xMax, series } = current();
           if (continuous && low < high) return [low, high];
-          return xMax === undefined ? [low ?? 1, Math.max(high, low + 1, 2)] : [0, Math.max(xMax, high ?? 0, 1)];
+          return xMax === undefined
+            ? [low ?? 1, Math.max(high, low + 1, 2)]
+            : [0, Math.max(xMax, 1, ...series.map(({ x }) => x.at(-1) ?? 0))];
         },
       },
       y: {

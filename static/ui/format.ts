@@ -19,7 +19,11 @@ export const formatCount = new Intl.NumberFormat("en").format;
 export const formatQuantity = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A sentence from the server, with true minus signs and no line break inside a cell's name. */
-export const polish = (text: string) => text.replace(/(?<=\s)-(?=\d)/g, "−").replace(/(?<=\[\d+,) /g, "\u00a0");
+export const polish = (text: string) =>
+  text
+    .replaceAll("Infinity", "∞")
+    .replace(/(?<=\s)-(?=[\d∞])/g, "−")
+    .replace(/(?<=\[\d+,) /g, "\u00a0");
 
 /** A number short enough for a cell: `decimals` places while it is small, fewer as it grows. */
 export function formatCell(value: number, decimals = 2): string {

@@ -63,6 +63,11 @@ def test_every_brush_then_undo_redo_and_a_reload(open_run):
     lab.settle()
     assert lab.words() == before
 
+    lab.pick("World", "Cliff walk")
+    lab.page.reload()
+    lab.pick("World", "My last drawing")
+    assert drawn(lab)["map"] == world["map"]
+
 
 def test_a_large_maze_can_be_made_and_zoomed_into(lab):
     lab.click("New world", "Maze", "Create")

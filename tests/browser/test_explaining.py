@@ -53,8 +53,8 @@ def test_the_arithmetic_equals_the_cells_value(open_run, name, redo):
 
 def test_a_term_lights_its_cell_and_the_update_can_be_visited(open_run):
     lab = open_run(WORLD, "value_iteration")
-    lab.seek(2)
     lab.drag((0, 1))
+    lab.press("ArrowRight", "ArrowRight")
     lab.page.locator(".branch .term:visible", has_text="[0, 2]").first.hover()
     lab.settle()
     assert [cell.endswith("lit") for cell in lab.words()[0]] == [False, False, True]
