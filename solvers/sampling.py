@@ -129,7 +129,7 @@ def _draw(task: Sampling, generator: chance.Generator, count: int) -> tuple[Floa
     """Points, and a score for each whose expected value is the answer."""
     if task.problem == "pi":
         x, y = chance.uniforms(generator, 2 * count).reshape(-1, 2).T
-        return x, y, 4.0 * (x * x + y * y <= 1)
+        return x, y, np.where(x * x + y * y <= 1, 4.0, 0.0)
     x = task.low + (task.high - task.low) * chance.uniforms(generator, count)
     y = _INTEGRANDS[task.problem][1](x)
     return x, y, (task.high - task.low) * y

@@ -36,6 +36,7 @@ class Settings(Record):
     path_mask: Index
     behaviour: Index
     random_first_action: bool
+    rates_fall: bool
     rates_by_step: bool
 
 
@@ -64,9 +65,10 @@ class Step(Record):
 
 
 class Cell(Record):
-    """`best`, `greedy` and `ties` sum up the state's row, so that a step need not scan it."""
+    """All but `visits` sum up the state's row, so that a step need not scan it."""
 
     best: float
+    second: float
     visits: int
     greedy: Index
     ties: Index

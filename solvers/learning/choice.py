@@ -24,16 +24,18 @@ from solvers.learning.records import NONE, Index, Records, index
 
 @inline
 def _rank_row(cell: Cell, table: Floats, first: Index, columns: Index) -> None:
-    best = table[first]
+    best, second = table[first], -np.inf
     for action in range(1, columns):
         value = table[index(first + action)]
+        lesser = value if value < best else best
+        second = lesser if lesser > second else second
         best = value if value > best else best
     ties = greedy = 0
     for action in range(columns):
         tied = table[index(first + action)] == best
         ties += tied
         greedy += tied * action
-    cell.best, cell.ties, cell.greedy = best, ties, greedy
+    cell.best, cell.second, cell.ties, cell.greedy = best, second, ties, greedy
 
 
 @inline
@@ -134,13 +136,16 @@ def choose(agent: Agent) -> Index:
     if action != NONE and table[index(first + action)] > -np.inf:
         pass
     elif settings.behaviour == EPSILON_GREEDY:
-        if draw(generator) < agent.epsilon.value:
-            action = random_action(generator, table, settings.columns, state)
+        chance = draw(generator)
+        if chance < agent.epsilon.value:
+            # Where the draw fell below ε is random too, which saves a second draw.
+            action = index(chance / agent.epsilon.value * settings.columns)
+            if table[index(first + action)] == -np.inf:
+                action = random_action(generator, table, settings.columns, state)
         else:
             action = greedy_action(generator, table, first, cell)
     elif settings.behaviour == FIXED_POLICY:
-        actions = int(settings.actions)
-        action = pick(generator, agent.policy, state * actions, actions)
+        action = pick(generator, agent.policy, index(state * settings.actions), settings.actions)
     else:
         action = _softmax_action(generator, agent.chances, table, first, cell, settings)
     now.forced = NONE

@@ -7,7 +7,7 @@ import numpy as np
 from solvers import chance
 from solvers.arrays import Flags, Floats
 from solvers.chance import Generator
-from solvers.compiled import kernel
+from solvers.compiled import unaliased_kernel
 from solvers.learning.agent import LEARNED, Agent, entry_of
 from solvers.learning.choice import choose, greedy_action, rank, rank_all
 from solvers.learning.environment import below
@@ -20,7 +20,7 @@ from solvers.learning.setting import Setting
 from solvers.learning.updates import count_update, one_step_target, shift
 
 
-@kernel
+@unaliased_kernel
 def double_q_learning(agent: Agent, tables: Floats, cells: Records, coin: Generator) -> None:
     settings = agent.settings
     while next_update(agent):
@@ -71,7 +71,7 @@ class DoubleQLearning(Control):
     about = about_learner(
         title="Double Q-learning",
         family=FAMILY,
-        summary="One table picks the next action and another values it, so luck does not inflate Q.",
+        summary="One table picks the next action and another values it, so luck can't inflate Q.",
         kind=OFF_POLICY,
         equation=_EQUATION,
         pseudocode=step_pseudocode(

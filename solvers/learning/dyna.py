@@ -12,7 +12,7 @@ from solvers import chance
 from solvers.arrays import Flags, Indices, Ints
 from solvers.chance import Generator
 from solvers.clock import STEP
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import LEARNED, PLANNED, PLAYING, Agent, entry_of
 from solvers.learning.choice import choose
 from solvers.learning.environment import below
@@ -60,7 +60,7 @@ def _list_entries(
             replay.listed += agent.table[entries[replay.listed]] > -np.inf
 
 
-@kernel
+@unaliased_kernel
 def dyna_q(
     agent: Agent,
     memory: Memory,

@@ -34,7 +34,7 @@ def accumulate(probabilities: Floats) -> Floats:
     """Flat running sums along the last axis. Each row ends on exactly 1, so `pick` stays in it."""
     sums = probabilities.cumsum(axis=-1)
     shares: Floats = sums / np.maximum(sums[..., -1:], 1e-300)
-    return shares.ravel()
+    return np.append(shares, (1, 1))  # `pick` may look past the last row
 
 
 def new_environment(mdp: MDP, exploring_starts: bool) -> Environment:
@@ -67,21 +67,26 @@ def below(generator: Generator, count: int) -> Index:
 
 
 @inline
-def pick(generator: Generator, cumulative: Floats, first: int, count: int) -> Index:
-    """A draw from the `count` running sums that begin at `first`, by bisection."""
-    chance, at = draw(generator), first
-    while count > 1:
-        half = count >> 1
-        at += half * (cumulative[index(at + half - 1)] <= chance)
-        count -= half
-    return index(at - first)
+def pick(generator: Generator, cumulative: Floats, first: Index, count: Index) -> Index:
+    """A draw from the `count` running sums that begin at `first`."""
+    chance, at = draw(generator), index(0)
+    while count > 4:
+        half = index(count >> 1)
+        at = index(at + half * (cumulative[index(first + at + half - 1)] <= chance))
+        count = index(count - half)
+    # The last three are counted at once: the processor could not predict branches on them.
+    first = index(first + at)
+    for offset in range(3):
+        at = index(at + ((offset + 1 < count) & (cumulative[index(first + offset)] <= chance)))
+    return at
 
 
 @inline
 def sample_start(world: Environment, generator: Generator) -> Index:
     if len(world.start_cumulative):
-        return index(world.starts[pick(generator, world.start_cumulative, 0, len(world.starts))])
-    return index(world.starts[below(generator, len(world.starts))])
+        count = index(len(world.starts))
+        return index(world.starts[pick(generator, world.start_cumulative, index(0), count)])
+    return index(world.starts[below(generator, len(world.starts)) if len(world.starts) > 1 else 0])
 
 
 @inline
@@ -94,7 +99,7 @@ def sample_outcome(
     if slot == NONE:
         slots = world.successor.shape[1]
         row = np.int64(pattern) * world.only_slot.shape[1] + action
-        slot = pick(generator, world.cumulative, int(row) * slots, slots)
+        slot = pick(generator, world.cumulative, index(row * slots), index(slots))
     return world.reward[pattern, slot], world.successor[state, slot], slot
 
 

@@ -9,6 +9,7 @@ from solvers.clock import ITERATION, PHASE, STEP, UPDATE
 from solvers.compiled import inline, kernel
 from solvers.learning.agent import (
     BETWEEN,
+    EPSILON_GREEDY,
     EPSILONS,
     LENGTHS,
     MOVED,
@@ -22,7 +23,7 @@ from solvers.learning.agent import (
 from solvers.learning.choice import random_action
 from solvers.learning.environment import sample_outcome, sample_start
 from solvers.learning.records import NONE, Index
-from solvers.learning.schedules import BY_STEP, Rate, rate_after
+from solvers.learning.schedules import BY_STEP, BY_VISIT, Rate, rate_after
 
 
 @kernel
@@ -32,21 +33,34 @@ def refresh_rates(alpha: Rate, epsilon: Rate, clock: Ints) -> None:
 
 
 @inline
+def is_usual(agent: Agent) -> bool:
+    """ε-greedy among four moves, at constant rates, with nobody driving or asking why."""
+    settings = agent.settings
+    return (
+        settings.columns == 4
+        and settings.by_action == 1
+        and settings.behaviour == EPSILON_GREEDY
+        and not (settings.rates_fall or settings.rates_by_step or settings.random_first_action)
+        and agent.alpha.by != BY_VISIT
+        and agent.now.forced == NONE
+        and agent.told.watched == NONE
+    )
+
+
+@inline
 def next_update(agent: Agent) -> bool:
     """Whether to make another update. If so it is counted, and an episode is under way."""
     now, settings, clock = agent.now, agent.settings, agent.clock
     if clock[UPDATE] >= agent.until[UPDATE] or clock[STEP] >= agent.until[STEP]:
         return False
     clock[UPDATE] += 1
-    if now.stage == BETWEEN or settings.rates_by_step:
+    if settings.rates_by_step or (now.stage == BETWEEN and settings.rates_fall):
         refresh_rates(agent.alpha, agent.epsilon, clock)
-        if now.stage == BETWEEN:
-            now.stage, now.time, now.decided = PLAYING, 0, False
-            now.state = agent.path[0].state = sample_start(agent.world, agent.generator)
-            if settings.random_first_action and now.forced == NONE:
-                now.forced = random_action(
-                    agent.generator, agent.table, settings.columns, now.state
-                )
+    if now.stage == BETWEEN:
+        now.stage, now.time, now.decided = PLAYING, 0, False
+        now.state = agent.path[0].state = sample_start(agent.world, agent.generator)
+        if settings.random_first_action and now.forced == NONE:
+            now.forced = random_action(agent.generator, agent.table, settings.columns, now.state)
     return True
 
 

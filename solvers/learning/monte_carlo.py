@@ -10,7 +10,7 @@ from pydantic import Field
 
 from solvers.arrays import Flags
 from solvers.clock import PHASE
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import MOVED, OVER, PLAYING, RETURNED, Agent, Step, entry_of, step_at
 from solvers.learning.choice import choose
 from solvers.learning.episode import count, finish_if_over, next_update, take
@@ -25,7 +25,7 @@ from solvers.learning.learner import (
 from solvers.learning.one_step import BY_POLICY, BY_Q, PREDICTION_PRESETS
 from solvers.learning.records import Record, index
 from solvers.learning.rule import Buffers, Rule
-from solvers.learning.schedules import Alpha
+from solvers.learning.schedules import Alpha, Epsilon
 from solvers.learning.setting import Setting
 from solvers.learning.updates import one_step_target, update
 
@@ -73,7 +73,7 @@ def step_back(agent: Agent, flow: Flow, seen: Flags) -> Step:
     return step
 
 
-@kernel
+@unaliased_kernel
 def monte_carlo(agent: Agent, flow: Flow, seen: Flags) -> None:
     while next_update(agent):
         if agent.now.stage == PLAYING:
@@ -166,6 +166,7 @@ class MCPrediction(MonteCarlo, Prediction):
 
 class MCControl(MonteCarloControl, OnPolicyControl):
     name: Literal["mc_control"] = "mc_control"
+    epsilon: Epsilon = 0.3
     first_visit: FirstVisit = True
     about = about_learner(
         title="Monte Carlo control",

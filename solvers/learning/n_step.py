@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
 from solvers.arrays import Flags
-from solvers.compiled import kernel
+from solvers.compiled import unaliased_kernel
 from solvers.learning.agent import BETWEEN, LEARNED, MOVED, OVER, PLAYING, Agent, entry_of, step_at
 from solvers.learning.choice import choose_ahead, chosen
 from solvers.learning.episode import finish_if_over, next_update, take
@@ -15,6 +15,7 @@ from solvers.learning.learner import ON_POLICY, Learner, OnPolicyControl, Predic
 from solvers.learning.one_step import BY_POLICY, BY_Q, CONTROL_PRESETS, PREDICTION_PRESETS
 from solvers.learning.records import Record, index
 from solvers.learning.rule import Buffers, Rule
+from solvers.learning.schedules import Alpha
 from solvers.learning.setting import Setting
 from solvers.learning.updates import AHEAD, REWARD, term, update
 
@@ -26,7 +27,7 @@ class Window(Record):
     oldest: int  # the textbook's τ: the first step not yet learned from
 
 
-@kernel
+@unaliased_kernel
 def n_step(agent: Agent, window: Window) -> None:
     now, settings = agent.now, agent.settings
     while next_update(agent):
@@ -76,7 +77,7 @@ class NStep(Learner):
         description="Rewards that a target sums before it falls back on an estimate.",
     )
 
-    lines = {MOVED: 2, LEARNED: 5}
+    lines: ClassVar[dict[int, int]] = {MOVED: 2, LEARNED: 5}
 
     def remembered_steps(self, step_cap: int) -> int:
         return self.n
@@ -107,6 +108,7 @@ _Q_UPDATE = r"Q(S_\tau,A_\tau) \gets Q(S_\tau,A_\tau) + \alpha\,[G - Q(S_\tau,A_
 
 class NStepTD(NStep, Prediction):
     name: Literal["n_step_td"] = "n_step_td"
+    alpha: Alpha = 0.02
     about = about_learner(
         title="n-step TD prediction",
         family=FAMILY,

@@ -7,11 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from solvers.arrays import Flags, Floats
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import MOVED, PLAYING, RETURNED, Agent, Step, entry_of, step_at
 from solvers.learning.choice import rank, weigh_state
 from solvers.learning.episode import finish_if_over, next_update
-from solvers.learning.learner import OFF_POLICY, Control, Prediction, about_learner
+from solvers.learning.learner import OFF_POLICY, Control, Episodes, Prediction, about_learner
 from solvers.learning.monte_carlo import (
     FAMILY,
     FirstVisit,
@@ -51,7 +51,7 @@ def average_in(agent: Agent, flow: Flow, step: Step, mean_weights: Floats) -> No
     shift(agent, entry, size, 1.0, target, agent.table[entry])
 
 
-@kernel
+@unaliased_kernel
 def off_policy_prediction(
     agent: Agent, flow: Flow, seen: Flags, ratios: Floats, mean_weights: Floats, ratio_of: Floats
 ) -> None:
@@ -74,7 +74,22 @@ def off_policy_prediction(
             finish_if_over(agent)
 
 
-@kernel
+@inline
+def greedy_share(agent: Agent, step: Step) -> float:
+    """π(A|S) for the greedy policy, in which an action that has had no return at most ties.
+
+    Were its hopeful initial value to win, no return would ever get past its state.
+    """
+    own, ties = agent.table[entry_of(agent.settings, step.state, index(step.action))], 0
+    for action in range(agent.settings.columns):
+        entry = entry_of(agent.settings, step.state, index(action))
+        if agent.table[entry] > own and agent.tallies[entry].count > 0:
+            return 0.0
+        ties += agent.table[entry] >= own
+    return 1 / ties
+
+
+@unaliased_kernel
 def off_policy_control(
     agent: Agent, flow: Flow, seen: Flags, ratios: Floats, mean_weights: Floats
 ) -> None:
@@ -84,19 +99,18 @@ def off_policy_control(
             weigh_state(agent, step.state)
             play(agent, flow, seen)
             ratios[time] = 1 / max(agent.chances[step.action], 1 / _HEAVIEST)
+            # Only tails are learned from, so a cap taken for an ending would bias every return.
+            flow.later = agent.cells[agent.now.state].best
             continue
         step = step_back(agent, flow, seen)
         if not step.skipped:
             average_in(agent, flow, step, mean_weights)
             rank(agent.cells, agent.table, agent.settings.columns, step.state)
         flow.later = step.reward + agent.settings.gamma * flow.later
-        cell, entry = (
-            agent.cells[step.state],
-            entry_of(agent.settings, step.state, index(step.action)),
-        )
-        flow.weight = min(flow.weight * ratios[flow.time] / cell.ties, _HEAVIEST)
+        share = greedy_share(agent, step)
+        flow.weight = min(flow.weight * ratios[flow.time] * share, _HEAVIEST)
         agent.now.activity = RETURNED
-        if flow.time == 0 or agent.table[entry] < cell.best:
+        if flow.time == 0 or share == 0:
             finish_if_over(agent)
 
 
@@ -136,6 +150,7 @@ _CONTROL = r"Q(S_t,A_t) \gets Q(S_t,A_t) + \tfrac{W}{C(S_t,A_t)}\,[G - Q(S_t,A_t
 
 class OffPolicyMCPrediction(MonteCarlo, Prediction):
     name: Literal["off_policy_mc_prediction"] = "off_policy_mc_prediction"
+    episodes: Episodes = 10_000
     policy: Policy = "optimal"
     epsilon: float = Field(
         default=0.3,
@@ -196,19 +211,20 @@ class OffPolicyMCControl(MonteCarloControl, Control):
     about = about_learner(
         title="Off-policy Monte Carlo control",
         family=FAMILY,
-        summary="Learns the greedy policy from the tails of episodes in which the agent was greedy.",
+        summary="Learns the greedy policy from the tails of episodes where the agent was greedy.",
         kind=OFF_POLICY,
         equation=_CONTROL,
         pseudocode=pseudocode(
             BY_Q,
             r"$C(S_t,A_t) \gets C(S_t,A_t) + W$, from $W = 1$",
             f"${_CONTROL}$",
-            "If $A_t$ is not greedy, go to the next episode",
+            "If another action has had better returns, go to the next episode",
             r"$W \gets W\,\pi(A_t|S_t) / b(A_t|S_t)$",
         ),
-        suits=("russell-norvig", "small-grid", "dyna-maze", "random-walk"),
+        suits=("small-grid", "random-walk"),
         units=("update", "phase", "iteration"),
     )
+    bootstraps = True
     remark = "The return from that step on counts by W: how much likelier greed makes it."
 
     def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from solvers.compiled import kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import LEARNED, Agent, entry_of
 from solvers.learning.choice import choose, choose_ahead, chosen, weigh_state
-from solvers.learning.episode import finish_if_over, next_update, take
+from solvers.learning.episode import finish_if_over, is_usual, next_update, take
 from solvers.learning.learner import (
     OFF_POLICY,
     ON_POLICY,
@@ -16,6 +16,7 @@ from solvers.learning.learner import (
 )
 from solvers.learning.records import index
 from solvers.learning.rule import Rule
+from solvers.learning.schedules import Alpha
 from solvers.learning.setting import Setting
 from solvers.learning.updates import AHEAD, REWARD, one_step_target, term, update
 
@@ -24,7 +25,7 @@ PREDICTION_PRESETS = ("random-walk", "small-grid", "jumps", "russell-norvig")
 CONTROL_PRESETS = ("cliff", "windy", "windy-king", "dyna-maze", "small-grid", "russell-norvig")
 
 
-@kernel
+@unaliased_kernel
 def td_zero(agent: Agent) -> None:
     while next_update(agent):
         state, action = agent.now.state, choose(agent)
@@ -34,7 +35,7 @@ def td_zero(agent: Agent) -> None:
         finish_if_over(agent)
 
 
-@kernel
+@inline
 def sarsa(agent: Agent) -> None:
     while next_update(agent):
         state, action = agent.now.state, chosen(agent)
@@ -44,7 +45,7 @@ def sarsa(agent: Agent) -> None:
         finish_if_over(agent)
 
 
-@kernel
+@inline
 def q_learning(agent: Agent) -> None:
     while next_update(agent):
         state, action = agent.now.state, choose(agent)
@@ -54,7 +55,7 @@ def q_learning(agent: Agent) -> None:
         finish_if_over(agent)
 
 
-@kernel
+@unaliased_kernel
 def expected_sarsa(agent: Agent) -> None:
     while next_update(agent):
         state, action = agent.now.state, choose(agent)
@@ -68,6 +69,17 @@ def expected_sarsa(agent: Agent) -> None:
                 target += term(agent, AHEAD, weight, ahead, successor)
         update(agent, state, action, target)
         finish_if_over(agent)
+
+
+# A loop is pasted in twice. The compiler makes the first copy faster, by what `is_usual` tells it.
+@unaliased_kernel
+def sarsa_kernel(agent: Agent) -> None:
+    sarsa(agent) if is_usual(agent) else sarsa(agent)  # noqa: RUF034
+
+
+@unaliased_kernel
+def q_learning_kernel(agent: Agent) -> None:
+    q_learning(agent) if is_usual(agent) else q_learning(agent)  # noqa: RUF034
 
 
 def sarsa_pseudocode(policy: str, *learning: str) -> tuple[str, ...]:
@@ -109,6 +121,7 @@ _EXPECTED_SARSA = q_update(r"\textstyle\sum_a \pi(a|S')\,Q(S',a)")
 
 class TDPrediction(Prediction):
     name: Literal["td_prediction"] = "td_prediction"
+    alpha: Alpha = 0.05
     about = about_learner(
         title="TD(0) prediction",
         family=FAMILY,
@@ -142,7 +155,7 @@ class TDQPrediction(Prediction):
     remark = "A state's value is the mean of its Q values under the policy."
 
     def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
-        return Rule(sarsa)
+        return Rule(sarsa_kernel)
 
 
 class Sarsa(OnPolicyControl):
@@ -159,7 +172,7 @@ class Sarsa(OnPolicyControl):
     lines, ahead = {LEARNED: 5}, "Q(S',A')"
 
     def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
-        return Rule(sarsa)
+        return Rule(sarsa_kernel)
 
 
 class QLearning(Control):
@@ -177,7 +190,7 @@ class QLearning(Control):
     lines, ahead = {LEARNED: 4}, BEST_AHEAD
 
     def rule(self, agent: Agent, setting: Setting, seed: int) -> Rule:
-        return Rule(q_learning)
+        return Rule(q_learning_kernel)
 
 
 class ExpectedSarsa(OnPolicyControl):

@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from solvers.arrays import Flags
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import MOVED, PLANNED, PLAYING, Agent, entry_of
 from solvers.learning.choice import choose
 from solvers.learning.dyna import FAMILY, LEARNED_MODEL, PlanningSteps
 from solvers.learning.episode import finish_if_over, next_update, take
 from solvers.learning.heap import Heap, Waiting, pop, push
-from solvers.learning.learner import Control, Episodes, about_learner
+from solvers.learning.learner import Control, about_learner
 from solvers.learning.memory import END, Memory, Outcome, Planning, remember, times_tried
 from solvers.learning.one_step import BEST_AHEAD, BY_Q, CONTROL_PRESETS, step_pseudocode
 from solvers.learning.records import Index, index
@@ -45,7 +45,7 @@ def queue_if_wrong(agent: Agent, memory: Memory, heap: Heap, theta: float, entry
         push(heap, entry, priority)
 
 
-@kernel
+@unaliased_kernel
 def prioritized_sweeping(agent: Agent, memory: Memory, heap: Heap, theta: float) -> None:
     plan, columns = memory.plan, agent.settings.columns
     while next_update(agent):
@@ -101,7 +101,6 @@ _EQUATION = rf"Q(S,A) \gets Q(S,A) + \alpha\,[{_TARGET} - Q(S,A)]"
 
 class PrioritizedSweeping(Control):
     name: Literal["prioritized_sweeping"] = "prioritized_sweeping"
-    episodes: Episodes = 500
     alpha: Alpha = 1
     planning_steps: PlanningSteps = 10
     threshold: float = Field(

@@ -30,7 +30,7 @@ from solvers.learning.choice import rank_all, weigh_all
 from solvers.learning.episode import refresh_rates
 from solvers.learning.records import NONE, Records, as_bytes
 from solvers.learning.rule import Buffers
-from solvers.learning.schedules import BY_STEP, new_rate
+from solvers.learning.schedules import BY_STEP, CONSTANT, new_rate
 from solvers.learning.setting import Setting
 from solvers.learning.telling import ACTIVITIES, diagnose, tell
 from solvers.planning.backup import action_values
@@ -76,6 +76,7 @@ class Learning(Process):
             path_mask=len(path) - 1,
             behaviour=behaviour,
             random_first_action=learner.exploring_starts and setting.by_action,
+            rates_fall=any(rate.kind != CONSTANT for rate in rates),
             rates_by_step=any(rate.by == BY_STEP for rate in rates),
         )
         cells = Cell.zeros(mdp.size)

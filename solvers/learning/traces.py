@@ -10,7 +10,7 @@ from pydantic import Field
 
 from solvers.arrays import Flags
 from solvers.clock import UPDATE
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import LEARNED, Agent, entry_of, step_at
 from solvers.learning.choice import choose, choose_ahead, chosen, rank
 from solvers.learning.episode import finish_if_over, next_update, take
@@ -35,6 +35,7 @@ from solvers.learning.one_step import (
 )
 from solvers.learning.records import Index, Record, Records, index
 from solvers.learning.rule import Buffers, Rule
+from solvers.learning.schedules import Alpha
 from solvers.learning.setting import Setting
 from solvers.learning.updates import count_update, one_step_target, shift, step_size
 from solvers.process import Saved
@@ -78,7 +79,7 @@ def spread_error(
         agent.now.diverged, agent.until[UPDATE] = True, 0
 
 
-@kernel
+@unaliased_kernel
 def sarsa_lambda(agent: Agent, fading: Fading, traces: Records) -> None:
     """On a table of V, this is TD(λ)."""
     settings = agent.settings
@@ -96,7 +97,7 @@ def sarsa_lambda(agent: Agent, fading: Fading, traces: Records) -> None:
         finish_if_over(agent)
 
 
-@kernel
+@unaliased_kernel
 def watkins_q_lambda(agent: Agent, fading: Fading, traces: Records) -> None:
     while next_update(agent):
         state = agent.now.state
@@ -136,7 +137,7 @@ class Traces(Rule):
 
 class Tracing(Learner):
     trace_decay: Probability = Field(
-        default=0.8,
+        default=0.6,
         title="Trace decay λ",
         description="Traces fade by γλ a step. 0 is the one-step method; 1 is like Monte Carlo.",
     )
@@ -163,6 +164,7 @@ def _equation(table: str, every: str) -> str:
 
 class TDLambda(Tracing, Prediction):
     name: Literal["td_lambda"] = "td_lambda"
+    alpha: Alpha = 0.02
     about = about_learner(
         title="TD(λ) prediction",
         family=FAMILY,

@@ -15,7 +15,7 @@ from pydantic import Field
 from solvers import chance
 from solvers.arrays import Flags, Ints
 from solvers.chance import Generator
-from solvers.compiled import inline, kernel
+from solvers.compiled import inline, unaliased_kernel
 from solvers.learning.agent import BETWEEN, MOVED, PLANNED, SIMULATED, Agent, Step, entry_of
 from solvers.learning.choice import choose, random_action
 from solvers.learning.dyna import FAMILY
@@ -76,7 +76,8 @@ def simulate(
         depth += 1
     search.waiting, branch[depth].state, agent.now.focus = depth, state, state
 
-    search.later, discount = 0.0, 1.0
+    # A loop can use up the depth within the tree, which then has an estimate of the rest.
+    search.later, discount = agent.cells[state].best if in_tree else 0.0, 1.0
     while depth < search.depth and world.active[state]:
         action = random_action(generator, agent.table, agent.settings.columns, state)
         reward, state, _ = sample_outcome(world, generator, state, action)
@@ -85,7 +86,7 @@ def simulate(
         depth += 1
 
 
-@kernel
+@unaliased_kernel
 def tree_search(
     agent: Agent, search: Search, branch: Records, tries: Ints, generator: Generator
 ) -> None:
@@ -150,10 +151,10 @@ class TreeSearch(Optimizer):
         ge=1,
         le=10_000,
         title="Depth",
-        description="Steps of one simulation. Later rewards count as 0.",
+        description="Steps of one simulation. A rollout counts later rewards as 0.",
     )
     exploration_constant: float = Field(
-        default=0.5,
+        default=2,
         ge=0,
         le=1e6,
         title="Exploration c",

@@ -69,4 +69,12 @@ def update(agent: Agent, state: Index, action: Index, target: float) -> None:
     """Q(S, A) ← Q(S, A) + α [target − Q(S, A)], or the same for V(S)."""
     entry = entry_of(agent.settings, state, action)
     shift(agent, entry, count_update(agent, state, entry), 1.0, target, agent.table[entry])
-    rank(agent.cells, agent.table, agent.settings.columns, state)
+    cell = agent.cells[state]
+    if (
+        action * agent.settings.by_action == cell.greedy
+        and cell.ties == 1
+        and agent.table[entry] > cell.second
+    ):
+        cell.best = agent.table[entry]
+    else:
+        rank(agent.cells, agent.table, agent.settings.columns, state)
