@@ -14,7 +14,7 @@ export function describeCell(scene: Scene, state: number): string {
     value === null ? scene.known?.[state] === 0 && "no value yet" : formatCell(value, scene.decimals),
     arrows.map(actionName).join(" or "),
     scene.changed?.[state] && "arrow changed",
-    scene.suboptimal?.[state] && "not optimal",
+    scene.suboptimal?.[state] && (scene.flagged ?? "not optimal"),
     tile.kind !== "floor" && tile.kind,
     tile.reward != null && `reward ${formatSigned(tile.reward)}`,
     tile.jump && `to [${tile.jump.join(", ")}]`,

@@ -34,6 +34,8 @@ export interface Scene {
   changed?: Uint8Array;
   /** Cells to flag as wrong. */
   suboptimal?: Uint8Array;
+  /** What a screen reader says of those cells, if not "not optimal". */
+  flagged?: string;
   focus?: number | null;
   agent?: number | null;
   trail?: number[];

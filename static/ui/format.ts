@@ -31,7 +31,7 @@ export function formatCell(value: number, decimals = 2): string {
   if (size >= 1e5 || (size !== 0 && size < 0.5 * 10 ** -decimals)) {
     return typeset(value.toExponential(0).replace("e+", "e"));
   }
-  return typeset(value.toFixed(Math.max(0, decimals - (size >= 100 ? 2 : size >= 10 ? 1 : 0))));
+  return typeset(value.toFixed(Math.max(0, decimals - (size >= 99.95 ? 2 : size >= 9.995 ? 1 : 0))));
 }
 
 export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
