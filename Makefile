@@ -33,6 +33,7 @@ bench: .venv/has-bench
 
 load: .venv/has-dev
 	"$(BIN)/python" -m benchmarks.load $(ARGS)
+	"$(BIN)/python" -m benchmarks.serving
 
 # Pins the image's dependencies at their newest versions.
 pin: | .venv/pyvenv.cfg

@@ -65,7 +65,7 @@ class Account:
 
     def __init__(self, capacity: Capacity) -> None:
         self.settings = capacity.settings
-        self.job = Job(capacity.scheduler, capacity.settings.max_seconds)
+        self.job = Job(capacity.scheduler, capacity.settings.max_seconds, self._claim)
         self.held: dict[str, int] = {}
         self.open = True
         self._capacity = capacity
@@ -79,6 +79,9 @@ class Account:
         """Set the bytes held for a purpose, or refuse if there is no room for them."""
         if self.held.get(purpose, 0) != size:
             self._capacity.lend(self, purpose, size)
+
+    def _claim(self, size: int) -> None:
+        self.hold("scratch", max(size, self.held.get("scratch", 0)))
 
     def release(self, purpose: str) -> int:
         size = self.held.get(purpose, 0)

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from solvers.generate import MapRequest
+from solvers.learning.learner import Learner
 from solvers.pacing import usable_cores
 from solvers.study.design import Study
 from solvers.table import Table
@@ -11,10 +13,11 @@ from solvers.world import World
 WORKING_BYTES = 64
 REPLY_BYTES = 96
 POINT_BYTES = 300
+EPISODE_BYTES, STEP_BYTES, MAP_CELL_BYTES = 60, 16, 100
 
 
 def footprint(given: object, tables: bool = True) -> int:
-    """Bytes for every world and MDP that a validated request holds."""
+    """Bytes for all that a validated request describes. Solvers `claim` what this cannot know."""
     per_action = WORKING_BYTES + REPLY_BYTES * tables
     match given:
         case World():
@@ -27,6 +30,11 @@ def footprint(given: object, tables: bool = True) -> int:
             sizes = [footprint(run, tables=False) for run in given.runs]
             learners = usable_cores() * max(sizes)
             return given.repeats * sum(sizes) // 2 + learners + POINT_BYTES * given.most_points()
+        case Learner():
+            steps = given.remembered_steps(given.max_episode_steps or 0)
+            return STEP_BYTES * steps + EPISODE_BYTES * given.episodes * tables
+        case MapRequest():
+            return MAP_CELL_BYTES * given.rows * given.columns
         case BaseModel():
             tables = tables and getattr(given, "include", None) != []
             return sum(footprint(field, tables) for field in vars(given).values())

@@ -64,6 +64,7 @@ class SolverRoute(APIRoute):
             account.hold("work", footprint(given))
             response: Response = endpoint(given)
             if hasattr(response, "body"):
+                account.release("scratch")
                 account.hold("work", len(response.body))
             return response
 

@@ -14,7 +14,7 @@ from time import monotonic, thread_time
 from typing import TypeVar
 
 from app.faults import Abandoned, Overdue
-from solvers.pacing import OutOfTime, paced
+from solvers.pacing import OutOfTime, answer_claims, paced
 
 T = TypeVar("T")
 
@@ -23,6 +23,11 @@ SLICE = 0.004
 DEAREST_SLICE = 0.025
 # For this long after a small job, long ones leave a core free.
 RECENTLY = 0.25
+# A small job that waited this long in line shows a crowd. Long jobs then get only this many cores,
+# because whatever they do in Python takes the GIL from everyone.
+LONG_WAIT, CORES_IN_A_CROWD = 0.02, 0.15
+# Each client may use this share of a core without paying, and save up this many seconds of it.
+FREE_SHARE, MOST_CREDIT = 0.05, 0.025
 # Past its time limit, a job has this many seconds to write down what it has.
 OVERTIME = 20
 
@@ -31,11 +36,11 @@ class Scheduler:
     def __init__(self, cores: float) -> None:
         self.closing = False
         self._cores = cores
-        self._line: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._line: SimpleQueue[tuple[Callable[[], None], float]] = SimpleQueue()
         self._express: threading.Thread | None = None
         self._busy_since: float | None = None
         self._watching: asyncio.AbstractEventLoop | None = None
-        self._last_small_job = -RECENTLY
+        self._last_small_job = self._last_crowd = -RECENTLY
         self._next_turn = 0.0
         self._lock = threading.Lock()
 
@@ -44,7 +49,7 @@ class Scheduler:
             threading.Thread(target=task, daemon=True).start()
             return
         self._last_small_job = monotonic()
-        self._line.put(task)
+        self._line.put((task, self._last_small_job))
         if self._express is None:
             self._open_line()
         loop = asyncio.get_running_loop()
@@ -57,7 +62,9 @@ class Scheduler:
         seconds = min(seconds, DEAREST_SLICE)
         now = monotonic()
         cores = self._cores
-        if now - self._last_small_job < RECENTLY:
+        if now - self._last_crowd < RECENTLY:
+            cores = min(cores, CORES_IN_A_CROWD)
+        elif now - self._last_small_job < RECENTLY:
             cores = max(cores - 1, cores / 2)
         with self._lock:
             self._next_turn = max(self._next_turn, now - seconds) + seconds / cores
@@ -70,8 +77,10 @@ class Scheduler:
 
     def _serve_line(self) -> None:
         while True:
-            task = self._line.get()
-            self._busy_since = monotonic()
+            task, queued = self._line.get()
+            self._busy_since = now = monotonic()
+            if now - queued > LONG_WAIT:
+                self._last_crowd = now
             task()
             del task
             with self._lock:
@@ -81,23 +90,27 @@ class Scheduler:
 
     def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
         with self._lock:
-            if self._busy_since is not None and monotonic() - self._busy_since > SLICE:
+            if self._busy_since is not None and monotonic() - self._busy_since > 2 * SLICE:
                 self._open_line()
         if self._busy_since is None and self._line.empty():
             self._watching = None
         else:
-            loop.call_later(SLICE / 2, self._watch, loop)
+            loop.call_later(SLICE, self._watch, loop)
 
 
 class Job:
     """The work of one client, done a piece at a time, with its allowance of processor time."""
 
-    def __init__(self, scheduler: Scheduler, seconds: float) -> None:
+    def __init__(
+        self, scheduler: Scheduler, seconds: float, on_claim: Callable[[int], None]
+    ) -> None:
         self._scheduler = scheduler
+        self._on_claim = on_claim
         self._allowance = self._seconds_left = seconds
         self._slow = False
         self._abandoned = threading.Event()
         self._paid_until: dict[int, float] = {}
+        self._credit, self._credited_at = MOST_CREDIT, monotonic()
 
     async def run(self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
@@ -134,9 +147,12 @@ class Job:
         self._abandoned.set()
 
     def _perform(self, work: Callable[[], T]) -> T:
-        self._slow = False
+        self._slow, now = False, monotonic()
+        self._credit = min(self._credit + FREE_SHARE * (now - self._credited_at), MOST_CREDIT)
+        self._credited_at = now
         self._paid_until = {threading.get_ident(): thread_time()}
         self._check_wanted()
+        answer_claims(self._on_claim)
         with paced(self.tick):
             result = work()
         self._take_turns()
@@ -153,9 +169,12 @@ class Job:
         used = now - self._paid_until.setdefault(thread, now)
         if used < SLICE:
             return
-        self._slow = True
         self._paid_until[thread] = now
         self._seconds_left -= used
+        if used <= self._credit:
+            self._credit -= used
+            return
+        self._slow = True
         if (wait := self._scheduler.pay(used)) > 0:
             self._abandoned.wait(wait)
 

@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     max_body_mb: PositiveFloat = 32
     max_nesting: int = Field(32, ge=8, le=128)
     max_connections: PositiveInt = 1000
-    max_memory_mb: PositiveFloat = 2048
+    max_memory_mb: PositiveFloat = 3072
     max_seconds: PositiveFloat = 60
     cores: PositiveFloat = Field(default_factory=usable_cores)
 

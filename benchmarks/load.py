@@ -28,13 +28,27 @@ ALGORITHMS = ("value_iteration", "policy_iteration", "mc_control", "sarsa", "q_l
 TEXTBOOK_CELLS = 200
 PROMPT = 0.1
 RAMP_SECONDS = 2
+# What the playground asks for while it plays.
+TABLES = [
+    "values",
+    "known",
+    "greedy",
+    "changed",
+    "returns",
+    "lengths",
+    "epsilons",
+    "changes",
+    "work",
+]
+ADVANCE = json.dumps({"type": "advance", "budget_ms": 4, "include": TABLES})
 
 
-def million_cell_solve():
+def million_cell_solve(include):
     tiles = np.random.default_rng(0).choice([".", "#"], (1024, 1024), p=[0.9, 0.1])
     tiles[0, 0], tiles[-1, -1] = "S", "G"
     rows = ["".join(row) for row in tiles]
-    return {"world": {"map": rows, "gamma": 0.99, "step_reward": -1, "slip": 0.2}, "include": []}
+    world = {"map": rows, "gamma": 0.99, "step_reward": -1, "slip": 0.2}
+    return {"world": world, "include": include}
 
 
 def long_study():
@@ -45,7 +59,9 @@ def long_study():
 
 async def student(url, description, rate, begin, end, delays):
     """Delays count from when a step was due, so a stall is charged to every step it holds up."""
-    start = json.dumps({"type": "start", "run": description, "binary": True})
+    start = json.dumps(
+        {"type": "start", "run": description, "binary": True, "include": [*TABLES, "exact"]}
+    )
     due = begin - RAMP_SECONDS * random.random()
     await asyncio.sleep(due - time.monotonic())
     async with connect(url, compression=None, proxy=None) as socket:
@@ -58,21 +74,32 @@ async def student(url, description, rate, begin, end, delays):
                 raise RuntimeError(f"A student was refused: {frame}")
             if due >= begin:
                 delays.append(time.monotonic() - due)
-            message = '{"type": "advance"}' if b'"running"' in frame[:200] else start
+            message = ADVANCE if b'"running"' in frame[:200] else start
             due += 1 / rate
 
 
-async def heavy_client(http, path, request, statuses):
+async def heavy_client(http, path, request, answers):
     body = json.dumps(request).encode()
     while True:
-        reply = await http.post(path, content=body)
-        statuses[f"{path} {reply.status_code}"] += 1
+        async with http.stream("POST", path, content=body) as reply:
+            async for _ in reply.aiter_raw():
+                pass
+        answers[path, reply.status_code] += 1
         await asyncio.sleep(float(reply.headers.get("Retry-After", 0)))
 
 
-async def lecture(server, options):
-    delays, statuses = [], Counter()
-    requests = [("/api/solve", million_cell_solve()), ("/api/study", long_study())] * options.heavy
+async def watch_memory(processes, sizes):
+    while True:
+        sizes.append(sum(process.memory_info().rss for process in processes))
+        await asyncio.sleep(0.25)
+
+
+async def lecture(server, processes, options):
+    delays, answers, sizes = [], Counter(), []
+    requests = [
+        ("/api/solve", million_cell_solve(["values", "policy"])),
+        ("/api/study", long_study()),
+    ] * options.heavy
     async with httpx.AsyncClient(base_url=server.url, timeout=None, trust_env=False) as http:
         runs = [
             {"world": preset["name"], "algorithm": {"name": name}}
@@ -80,7 +107,8 @@ async def lecture(server, options):
             if sum(map(len, preset["world"]["map"])) <= TEXTBOOK_CELLS
             for name in ALGORITHMS
         ]
-        heavy = [asyncio.create_task(heavy_client(http, *each, statuses)) for each in requests]
+        heavy = [asyncio.create_task(heavy_client(http, *each, answers)) for each in requests]
+        heavy.append(asyncio.create_task(watch_memory(processes, sizes)))
         begin = time.monotonic() + RAMP_SECONDS
         await asyncio.gather(
             *(
@@ -90,7 +118,13 @@ async def lecture(server, options):
         )
         for task in heavy:
             task.cancel()
-    return np.array(delays), statuses
+    return np.array(delays), answers, max(sizes)
+
+
+def print_table(title, rows):
+    """In Markdown, as docs/deploy.md shows it."""
+    print(f"| {title} | Measured |\n|---|---|")
+    print("".join(f"| {name} | {figure} |\n" for name, figure in rows.items()))
 
 
 def between(low, high):
@@ -118,19 +152,26 @@ def main():
         for process in processes:
             process.cpu_percent()
         psutil.cpu_percent()
-        delays, statuses = run(lecture(server, options))
+        delays, answers, memory = run(lecture(server, processes, options))
         cores = sum(process.cpu_percent() for process in processes) / 100
         machine = psutil.cpu_percent() * psutil.cpu_count() / 100
-        memory = sum(process.memory_info().rss for process in processes) / 2**20
 
     steps = options.students * options.seconds * 10
     median, p95, p99 = np.percentile(delays, [50, 95, 99]) * 1000
-    print(f"{options.students} students at 10 steps a second for {options.seconds} s")
-    print(f"Answered within 100 ms: {(delays <= PROMPT).sum() / max(steps, len(delays)):.1%}")
-    print(f"Delay: median {median:.1f} ms, 95% {p95:.1f} ms, 99% {p99:.1f} ms")
-    print(f"Heavy requests finished meanwhile: {dict(statuses)}")
-    print(f"Cores busy: server {cores:.2f}, whole machine {machine:.2f} of {psutil.cpu_count()}")
-    print(f"Server memory at the end: {memory:.0f} MB")
+    solves, studies = answers.pop(("/api/solve", 200), 0), answers.pop(("/api/study", 200), 0)
+    print_table(
+        f"{options.students} students, {options.workers} worker(s), {options.seconds} s",
+        {
+            "Steps answered within 100 ms": (
+                f"{(delays <= PROMPT).sum() / max(steps, len(delays)):.1%}"
+            ),
+            "Delay: median, 95%, 99%": f"{median:.0f} ms, {p95:.0f} ms, {p99:.0f} ms",
+            "Million-cell solves and studies finished meanwhile": f"{solves} and {studies}",
+            "Heavy requests refused": answers.total(),
+            "Cores busy: server, whole machine": f"{cores:.2f}, {machine:.2f}",
+            "Server's peak memory": f"{memory / 2**20:.0f} MB",
+        },
+    )
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 _on_tick: ContextVar[Callable[[], None]] = ContextVar("on_tick", default=lambda: None)
+_on_claim: ContextVar[Callable[[int], None]] = ContextVar("on_claim", default=lambda size: None)
 
 
 class OutOfTime(Exception):
@@ -20,6 +21,16 @@ def usable_cores() -> int:
 
 def tick() -> None:
     _on_tick.get()()
+
+
+def claim(size: int) -> None:
+    """Ask the host for bytes that the input's size did not foretell. It may refuse, by raising."""
+    _on_claim.get()(size)
+
+
+def answer_claims(on_claim: Callable[[int], None]) -> None:
+    """For the rest of the current context."""
+    _on_claim.set(on_claim)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ class Stage:
     @cached_property
     def optimal_actions(self) -> Flags:
         solution = solve_exactly(self.mdp)
-        return best_actions(self.mdp, solution.q, margin=2 * solution.error)
+        return best_actions(self.mdp, solution.q, margin=2.0 * solution.error)
 
     @cached_property
     def notes(self) -> list[str]:

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from solvers.errors import InputError, TooLarge
 from solvers.limits import LIMITS
 from solvers.mdp import MDP, Layout, build_model
+from solvers.pacing import claim, tick
 from solvers.schema import Description, Probability, Reward
 
 _SUM_TOLERANCE = 1e-6
@@ -46,6 +47,8 @@ def compile_table(table: Table) -> MDP:
     entries: list[tuple[int, int, int, float]] = []
     for state in range(end):
         slots.append({})
+        if state % 100 == 99:
+            tick()
         for action, outcomes in _actions_of(table, state).items():
             total = _check_outcomes(outcomes, state, action, end)
             for probability, successor, reward, terminated in outcomes:
@@ -62,6 +65,7 @@ def compile_table(table: Table) -> MDP:
             f"outcomes are too many. The limits are {_MOST_ACTIONS:,} actions and "
             f"{LIMITS.max_transitions:,} for the product of all three."
         )
+    claim(3 * 8 * end * action_count * width)  # Building the model makes two more such arrays.
     successors = np.full((end + 1, width), end, np.uint32)
     rewards = np.zeros((end + 1, width))
     probabilities = np.zeros((end + 1, action_count, width))

@@ -81,8 +81,8 @@ class Conversation:
             await self.socket.send_bytes(frame)
         elif frame is not None:
             await self.socket.send_text(frame)
-        self.account.release("parsed")
-        self.account.release("work")
+        for purpose in ("parsed", "work", "scratch"):
+            self.account.release(purpose)
 
 
 @router.websocket("/ws/run")

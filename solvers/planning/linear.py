@@ -8,10 +8,11 @@ import numpy as np
 from solvers.arrays import Flags, Floats, Ints
 from solvers.errors import InputError
 from solvers.mdp import MDP
-from solvers.pacing import tick
+from solvers.pacing import claim, tick
 from solvers.planning.backup import EPSILON
 from solvers.planning.graph import OUTSIDE
 
+_FACTOR_BYTES = 1800  # a state: the measured peak on a large open grid
 _REFINEMENTS = 8
 # Up to this many unknowns, setting up a sparse solve costs more than a dense one.
 _DENSE = 80
@@ -37,8 +38,7 @@ class Choices(NamedTuple):
         return self.reward + gain - self.discounted * own
 
     def only(self, picked: Ints) -> "Choices":
-        block, state, action, reward, target, weight = (part[picked] for part in self[:6])  # type: ignore[index]
-        return Choices(block, state, action, reward, target, weight, self.discounted)
+        return self._make([*(part[picked] for part in self[:6]), self.discounted])
 
 
 class Round(NamedTuple):
@@ -140,6 +140,7 @@ def _factor(entries: Floats, places: tuple[Ints, Ints], count: int) -> Callable[
     from scipy import sparse  # slow to import, and most runs never need it
     from scipy.sparse.linalg import splu
 
+    claim(_FACTOR_BYTES * count)
     return splu(sparse.csc_array((entries, places), shape=(count, count))).solve
 
 

@@ -32,7 +32,7 @@ def in_order(tasks: Iterable[Callable[[], T]], cores: int) -> Generator[T | None
     try:
         while True:
             for task in islice(waiting, 3 * cores - len(running)):
-                running.append(pool.submit(perform, task, copy_context()))
+                running.append(pool.submit(copy_context().run, perform, task, copy_context()))
             if not running:
                 return
             ready = running[0].done() or wait([running[0]], _PATIENCE).done

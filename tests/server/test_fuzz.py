@@ -70,9 +70,9 @@ def test_requests_that_are_nearly_right_are_answered_or_refused(client, call):
 @given(data=st.data())
 @tries(4)
 def test_any_conversation_leaves_the_socket_usable_and_the_run_as_it_was(client, name, data):
-    run = data.draw(runs(name), "run")
-    talk = data.draw(st.lists(messages.flatmap(damaged), min_size=4, max_size=10), "messages")
-    moment = {"unit": "update", "count": data.draw(st.integers(0, 40), "update")}
+    run = data.draw(runs(name), label="run")
+    talk = data.draw(st.lists(messages.flatmap(damaged), min_size=4, max_size=10), label="messages")
+    moment = {"unit": "update", "count": data.draw(st.integers(0, 40), label="update")}
     with client.websocket_connect("/ws/run") as socket:
         before = ask(socket, "start", run=run, at=moment)
         assert before.get("status") != 500

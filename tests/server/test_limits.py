@@ -11,6 +11,10 @@ from tests.server.runs import CORRIDOR, ENDLESS, ask, open_ground
 from tests.servers import wait_until
 
 
+def learner(**parameters):
+    return json.dumps({"world": "cliff", "algorithm": {"name": "sarsa", **parameters}})
+
+
 def test_a_large_body_is_refused_whether_or_not_it_is_announced(client_with):
     client = client_with(max_body_mb=0.01)
     for body in (b" " * 20_000, iter([b" " * 5000] * 4)):
@@ -24,11 +28,15 @@ def test_a_large_body_is_refused_whether_or_not_it_is_announced(client_with):
     [
         ("[" * 100_000, "nested"),
         (json.dumps({"world": open_ground(1025)}), "1,050,625 cells"),
+        (learner(episodes=10**6 + 1), "episodes: It is 1,000,001"),
+        (learner(max_episode_steps=10**7 + 1), "max_episode_steps: It is 10,000,001"),
+        (json.dumps({"runs": [{"world": "cliff"}], "seeds": 10_001}), "seeds: It is 10,001"),
+        (json.dumps({"mdp": {"transitions": [{10**9: [[1, 0, 1, True]]}]}}), "memory"),
     ],
-    ids=["nesting", "cells"],
+    ids=["nesting", "cells", "episodes", "steps", "seeds", "actions"],
 )
 def test_input_past_a_limit_is_refused(client, body, words):
-    reply = client.post("/api/solve", content=body)
+    reply = client.post("/api/study" if "seeds" in words else "/api/solve", content=body)
     assert reply.status_code == 413
     assert words in reply.json()["detail"]
 
@@ -93,6 +101,27 @@ def test_memory_is_refused_before_it_is_taken_and_given_back(client_with):
         assert client.post("/api/solve", json={"world": open_ground(150)}).status_code == 503
         assert client.post("/api/solve", json=CORRIDOR).status_code == 200
     wait_until(lambda: capacity.held_bytes == capacity.connections == 0)
+
+
+SOLVED_DIRECTLY = {"world": open_ground(130), "algorithm": {"name": "policy_iteration"}}
+# One state with 500 outcomes makes a row of 500 for all.
+WIDE = [[[[1 / 500, state, 1, False] for state in range(500)]] * 4] + [[[[1, 0, 0, False]]]] * 500
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("solve", SOLVED_DIRECTLY),
+        ("study", {"runs": [SOLVED_DIRECTLY], "seeds": 1}),
+        ("solve", {"mdp": {"transitions": WIDE}}),
+        ("solve", ENDLESS | {"algorithm": {"name": "mc_control", "max_episode_steps": 10**7}}),
+    ],
+    ids=["factors", "factors in a study", "wide table", "long episode"],
+)
+def test_a_short_request_that_needs_much_memory_is_refused(client_with, path, body):
+    reply = client_with(max_memory_mb=20).post(f"/api/{path}", json=body)
+    assert reply.status_code == 413
+    assert "BELLMANLAB_MAX_MEMORY_MB" in reply.json()["detail"]
 
 
 def test_a_flood_of_unanswered_messages_closes_the_socket(client_with):

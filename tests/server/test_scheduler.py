@@ -1,13 +1,19 @@
 import asyncio
 import hashlib
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from time import thread_time
 
 import pytest
 
 from app.faults import Abandoned
 from app.scheduler import Job, Scheduler
+from solvers.lazy import cached_property
 from solvers.pacing import OutOfTime, tick
+
+
+def new_job(scheduler, seconds=60):
+    return Job(scheduler, seconds, on_claim=lambda size: None)
 
 
 def spin(slices, size=2**18):
@@ -29,9 +35,9 @@ async def until(condition):
 def test_small_jobs_pass_long_ones_even_if_those_never_tick():
     async def scenario():
         scheduler, release = Scheduler(cores=1), threading.Event()
-        stuck = [asyncio.create_task(Job(scheduler, 60).run(release.wait)) for _ in range(5)]
+        stuck = [asyncio.create_task(new_job(scheduler).run(release.wait)) for _ in range(5)]
         await asyncio.sleep(0)
-        small = asyncio.gather(*(Job(scheduler, 60).run(lambda n=n: n * n) for n in range(50)))
+        small = asyncio.gather(*(new_job(scheduler).run(lambda n=n: n * n) for n in range(50)))
         assert await asyncio.wait_for(small, 30) == [n * n for n in range(50)]
         assert not any(task.done() for task in stuck)
         release.set()
@@ -44,7 +50,7 @@ def test_long_jobs_get_equal_time_whatever_their_slices():
     async def scenario():
         scheduler, slices = Scheduler(cores=0.5), [[], [], []]
         tasks = [
-            asyncio.create_task(Job(scheduler, 60).run(lambda own=own, size=size: spin(own, size)))
+            asyncio.create_task(new_job(scheduler).run(lambda own=own, size=size: spin(own, size)))
             for own, size in zip(slices, [2**16, 2**18, 2**20], strict=True)
         ]
         await until(lambda: sum(map(sum, slices)) > 0.3)
@@ -66,13 +72,13 @@ def test_payers_wait_for_each_other_but_not_for_a_free_core():
 def test_a_job_stops_at_its_allowance_of_processor_time():
     slices = []
     with pytest.raises(OutOfTime):
-        asyncio.run(Job(Scheduler(cores=2), 0.05).run(lambda: spin(slices)))
+        asyncio.run(new_job(Scheduler(cores=2), 0.05).run(lambda: spin(slices)))
     assert 0.03 < sum(slices) < 0.1
 
 
 def test_an_abandoned_job_ends_with_the_slice_in_hand():
     async def scenario():
-        job, slices = Job(Scheduler(cores=2), 60), []
+        job, slices = new_job(Scheduler(cores=2)), []
         task = asyncio.create_task(job.run(lambda: spin(slices)))
         await until(lambda: len(slices) > 20)
         job.abandon()
@@ -82,3 +88,30 @@ def test_an_abandoned_job_ends_with_the_slice_in_hand():
         assert len(slices) <= made + 1
 
     asyncio.run(scenario())
+
+
+def test_a_job_of_a_few_slices_does_not_wait_for_the_long_ones():
+    scheduler, slices = Scheduler(cores=0.001), []
+    scheduler.pay(1)  # The next turn is 25 seconds away.
+
+    def a_few_slices():
+        began = thread_time()
+        while thread_time() - began < 0.01:
+            slices.append(tick())
+
+    asyncio.run(asyncio.wait_for(new_job(scheduler).run(a_few_slices), 10))
+    assert slices
+
+
+def test_a_slow_lazy_attribute_holds_up_no_other_instance():
+    class Lazy:
+        def __init__(self, find):
+            self.find = find
+
+        @cached_property
+        def value(self):
+            return self.find()
+
+    meeting = threading.Barrier(2, timeout=10)
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(lambda _: Lazy(meeting.wait).value, range(2))) == {0, 1}
