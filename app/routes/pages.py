@@ -29,6 +29,16 @@ async def playground(request: Request) -> Response:
     return templates.TemplateResponse(request, "playground.html")
 
 
+@router.get("/compare")
+async def compare(request: Request) -> Response:
+    return templates.TemplateResponse(request, "compare.html")
+
+
+@router.get("/studies")
+async def studies(request: Request) -> Response:
+    return templates.TemplateResponse(request, "studies.html")
+
+
 @router.get("/docs")
 async def reference() -> Response:
     return HTMLResponse(REFERENCE_PAGE)

@@ -1,0 +1,112 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { TableName } from "../api/types";
+import { layersOf, tablesFor, viewFor } from "../grid/scene";
+import type { Desk } from "../lineup/desk";
+import { entriesOf, type Lineup, labelsOf, nounFor, runsOf, sharedCurves } from "../lineup/lineup";
+import type { Catalogue } from "../run/catalogue";
+import { SPEEDS, speedFor } from "../run/player";
+import { terrainOf } from "../world/terrain";
+import type { Classic } from "./classics";
+import { Lockstep } from "./lockstep";
+import { scenesOf } from "./scenes";
+import { type Alignment, COMPARED_LAYERS, type ComparedLayer, END, type Outlook } from "./sheet";
+
+/** The state of the Compare page: the sheet that is open, and the runs that play it. */
+export class Comparison {
+  readonly player = new Lockstep();
+  /** Cells lit by pointing at a term of an explanation. */
+  readonly lit = signal<number[]>([]);
+
+  readonly entries = computed(() => entriesOf(this.desk.design.value, this.catalogue));
+  readonly labels = computed(() => labelsOf(this.desk.design.value, this.catalogue));
+  readonly terrain = computed(() => terrainOf(this.desk.design.value.world));
+  readonly align = computed(() => this.desk.view.value.align);
+  /** What the timeline counts. */
+  readonly noun = computed(() => nounFor(this.entries.value, this.align.value));
+  readonly layers = computed(() =>
+    (Object.keys(COMPARED_LAYERS) as ComparedLayer[]).filter(
+      (layer) => layer === "difference" || this.entries.value.every((entry) => layersOf(entry).includes(layer)),
+    ),
+  );
+  readonly layer = computed(() => this.layers.value.find((layer) => layer === this.desk.view.value.layer) ?? "values");
+  readonly curves = computed(() => sharedCurves(this.entries.value));
+  readonly curve = computed(
+    () => this.curves.value.find(({ name }) => name === this.desk.view.value.curve) ?? this.curves.value[0],
+  );
+  readonly chosen = computed(() => {
+    const { state } = this.desk.view.value;
+    return state !== null && state < this.terrain.value.ground.length ? state : null;
+  });
+  readonly asked = computed(() => Math.min(this.desk.view.value.asked, this.entries.value.length - 1));
+  private readonly views = computed(() => {
+    const layer = this.layer.value;
+    return this.entries.value.map((entry) => ({ ...viewFor(entry), layer: layer === "difference" ? "values" : layer }));
+  });
+  readonly scenes = computed(() =>
+    scenesOf(
+      this.desk.design.value.world,
+      this.player.frame.value,
+      this.views.value,
+      this.layer.value === "difference",
+    ),
+  );
+
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly desk: Desk<Lineup, Outlook, Classic>,
+  ) {
+    desk.onDesign = (group) => this.load(group !== undefined);
+    this.load(false);
+    effect(() => {
+      if (!this.player.playing.value && this.player.place.value !== undefined) untracked(this.notePlace);
+    });
+  }
+
+  /** Writes the moment on show into the sheet. */
+  notePlace = (): void => {
+    const at = this.player.place.value;
+    if (at !== undefined && !this.player.loading.value) this.desk.look({ at });
+  };
+
+  /** A changed run is shown at the same moment as before. Another world starts from the beginning. */
+  edit = (change: Partial<Lineup>, group?: string): void => {
+    this.notePlace();
+    this.desk.edit(change, group, change.world && { at: 0, state: null });
+  };
+
+  showLayer(layer: ComparedLayer): void {
+    this.desk.look({ layer });
+    this.player.include(this.tables());
+  }
+
+  /** The first run that is still going stays where it is, and the others come to it. */
+  alignBy(align: Alignment): void {
+    if (align === this.align.value) return;
+    const snapshots = this.player.frame.value?.snapshots.flatMap((snapshot) => snapshot ?? []) ?? [];
+    const at = snapshots.find(({ status }) => status === "running")?.clock[align] ?? (snapshots.length ? END : 0);
+    batch(() => {
+      this.desk.look({ align, at });
+      this.pace();
+      if (this.player.loading.value) this.load(false);
+      else void this.player.goTo(at);
+    });
+  }
+
+  private tables(): TableName[] {
+    return [...new Set(this.views.value.flatMap(tablesFor))];
+  }
+
+  private pace(): void {
+    const cells = this.terrain.value.ground.length;
+    const slowest = Math.min(...this.entries.value.map((entry) => speedFor(entry, cells)));
+    // Work comes about a grid's worth to an iteration.
+    const speed = Math.max(slowest, 2) * (this.align.value === "step" ? cells : 1);
+    this.player.unit.value = this.align.value;
+    this.player.speed.value = SPEEDS.find((notch) => notch >= speed) ?? Infinity;
+  }
+
+  private load(gently: boolean): void {
+    if (!gently) this.pace();
+    void this.player.load(runsOf(this.desk.design.value), this.desk.view.value.at, this.tables(), gently);
+  }
+}

@@ -1,0 +1,55 @@
+// What a link, and the browser's storage, hold of a comparison.
+import type { Sheet } from "../lineup/desk";
+import { checkLineup, type Lineup } from "../lineup/lineup";
+import type { Catalogue } from "../run/catalogue";
+
+export const RUNS: [fewest: number, most: number] = [2, 4];
+
+export const COMPARED_LAYERS = {
+  values: "Values",
+  difference: "Difference",
+  q: "Action values",
+  error: "Error",
+  visits: "Visits",
+};
+export type ComparedLayer = keyof typeof COMPARED_LAYERS;
+
+/** The clock that the runs share. A step is one of a learner's, or a planner's backup. */
+export type Alignment = "iteration" | "step";
+
+/** A count beyond the end of any run. */
+export const END = Number.MAX_SAFE_INTEGER;
+
+export interface Outlook {
+  align: Alignment;
+  /** The moment, as a count of `align`. */
+  at: number;
+  layer: ComparedLayer;
+  curve: string;
+  /** The chosen cell, and the run that explains it. */
+  state: number | null;
+  asked: number;
+}
+
+export type ComparisonSheet = Sheet<Lineup, Outlook>;
+
+const countOr = <Other>(count: unknown, other: Other) =>
+  Number.isSafeInteger(count) && Number(count) >= 0 ? Number(count) : other;
+
+export function checkComparison(
+  { design, view }: Sheet<Lineup, Partial<Outlook>>,
+  catalogue: Catalogue,
+): ComparisonSheet {
+  const { align, at, layer = "values", curve = "", state, asked } = view;
+  return {
+    design: checkLineup(design, catalogue, RUNS),
+    view: {
+      align: align === "step" ? align : "iteration",
+      at: countOr(at, 0),
+      layer: Object.hasOwn(COMPARED_LAYERS, layer) ? layer : "values",
+      curve: String(curve),
+      state: countOr(state, null),
+      asked: countOr(asked, 0),
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import "../styles/base.css";
+import "../styles/lineup.css";
+import "../styles/studies.css";
+import { callJson } from "../api/http";
+import { Desk } from "../lineup/desk";
+import type { ReadyStudy } from "../studies/api";
+import { Bench } from "../studies/bench";
+import { checkStudy, exampleOf, type StudySheet } from "../studies/design";
+import { Studies } from "../studies/Studies";
+import { mountPage } from "../ui/mount";
+
+void mountPage(async (catalogue) => {
+  const examples = (await callJson<ReadyStudy[]>("/api/studies")).map((ready) => exampleOf(ready, catalogue));
+  const desk = new Desk("study", examples, (sheet: StudySheet) => checkStudy(sheet, catalogue));
+  await desk.followLinks();
+  return <Studies bench={new Bench(catalogue, desk)} />;
+});

@@ -1,0 +1,138 @@
+// The controls that change a lineup.
+import { useEffect, useState } from "preact/hooks";
+import { siteUrl } from "../api/http";
+import type { Moment, Preset } from "../api/types";
+import { ParameterForm } from "../forms/ParameterForm";
+import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
+import { viewFor } from "../grid/scene";
+import { checkSaved, type Saved } from "../playground/saved";
+import { type Catalogue, stageOf } from "../run/catalogue";
+import { encodeLink } from "../run/link";
+import { Stored } from "../run/storage";
+import { NumberField } from "../ui/fields";
+import { Menu, Popover } from "../ui/Popover";
+import { terrainOf } from "../world/terrain";
+import { distinctionsOf, type Lineup, letterOf, type Member, moveTo, switchAlgorithm } from "./lineup";
+import { Badge } from "./parts";
+
+export interface LineupProps {
+  catalogue: Catalogue;
+  lineup: Lineup;
+  /** `group` names the setting, if only one was changed. */
+  onChange: (change: Partial<Lineup>, group?: string) => void;
+}
+
+/** What is drawn in the playground, kept current while that is open in another tab. */
+function useDrawing(catalogue: Catalogue): Preset[] {
+  function read(): Preset[] {
+    const saved = new Stored<Saved>("drawing", 1).read((content) => checkSaved(content, catalogue));
+    const about = { name: "drawing", title: "Playground drawing", summary: "What you have in the playground." };
+    return saved ? [{ ...about, source: saved.title, ...stageOf(saved.run, saved.run.edits.length) }] : [];
+  }
+  const [drawing, setDrawing] = useState(read);
+  useEffect(() => {
+    const refresh = () => setDrawing(read());
+    addEventListener("storage", refresh);
+    return () => removeEventListener("storage", refresh);
+  }, []);
+  return drawing;
+}
+
+export function WorldChoice({ catalogue, lineup, onChange }: LineupProps) {
+  return (
+    <WorldPicker
+      presets={[...useDrawing(catalogue), ...catalogue.presets]}
+      title={lineup.title}
+      onPick={({ world, title }) => onChange(moveTo(world, title, lineup))}
+    />
+  );
+}
+
+/** A solver with nothing to step through has no place on a timeline or a curve. */
+const watchable = ({ algorithms }: Catalogue) => algorithms.filter(({ curves }) => curves.length > 0);
+
+export function AddRun({ catalogue, lineup: { members }, onChange, most }: LineupProps & { most: number }) {
+  const last = members[members.length - 1];
+  const items = watchable(catalogue).map((entry) => ({
+    label: entry.title,
+    onPick: () => onChange({ members: [...members, switchAlgorithm(last, entry, catalogue)] }),
+  }));
+  return <Menu label="Add a run" items={items} disabled={members.length >= most} />;
+}
+
+interface RunProps extends LineupProps {
+  index: number;
+  /** The lineup cannot have fewer runs. */
+  fewest: number;
+  /** Where the playground opens it. */
+  at?: Moment;
+}
+
+/** A run's name, which opens its algorithm and parameters. */
+export function RunButton(props: RunProps) {
+  const { catalogue, lineup, index } = props;
+  const label = (
+    <>
+      <Badge index={index} />
+      <span class="run-name">
+        <strong>{catalogue.entry(lineup.members[index].algorithm.name).title}</strong>{" "}
+        <span>{distinctionsOf(lineup, catalogue)[index]}</span>
+      </span>
+    </>
+  );
+  return (
+    <Popover label={label} buttonClass="quiet run-button" panelClass="run-settings">
+      {(close) => <RunSettings {...props} close={close} />}
+    </Popover>
+  );
+}
+
+function RunSettings({ catalogue, lineup, onChange, index, fewest, at, close }: RunProps & { close: () => void }) {
+  const { title, world, members } = lineup;
+  const { algorithm, seed } = members[index];
+  const entry = catalogue.entry(algorithm.name);
+  const change = (member: Member, setting?: string) =>
+    onChange({ members: members.with(index, member) }, setting && `${letterOf(index)} ${setting}`);
+
+  async function openInPlayground() {
+    const saved: Saved = { title, run: catalogue.complete({ world, algorithm, seed }), view: viewFor(entry), at };
+    location.assign(`${siteUrl("/")}#${await encodeLink(saved)}`);
+  }
+
+  function remove() {
+    close();
+    onChange({ members: members.toSpliced(index, 1) });
+  }
+
+  return (
+    <>
+      <AlgorithmPicker
+        algorithms={watchable(catalogue)}
+        entry={entry}
+        onPick={(next) => change(switchAlgorithm(members[index], next, catalogue))}
+      />
+      <ParameterForm
+        entry={entry}
+        algorithm={algorithm}
+        actions={terrainOf(world).world.actions}
+        onChange={(next, parameter) => change({ algorithm: next, seed }, parameter)}
+      >
+        <NumberField
+          label="Seed"
+          value={seed}
+          onChange={(next) => change({ algorithm, seed: (next ?? 0) as number }, "seed")}
+        />
+      </ParameterForm>
+      <div class="row spread">
+        <button type="button" class="link" onClick={openInPlayground}>
+          Open in the playground
+        </button>
+        {members.length > fewest && (
+          <button type="button" class="link" onClick={remove}>
+            Remove this run
+          </button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { PALETTES } from "../grid/palette";
+import { polish } from "../ui/format";
+import { theme } from "../ui/theme";
+import { letterOf } from "./lineup";
+
+const COLOURS = PALETTES.light.series.length;
+
+/** How a chart draws its line number `index`: dashed once the colours have run out. */
+export const strokeOf = (index: number) => ({ colour: index % COLOURS, dashed: index >= COLOURS });
+
+const colourOf = (index: number) => PALETTES[theme.value].series[index % COLOURS];
+
+/** A run's letter, in the colour of its line. */
+export function Badge({ index }: { index: number }) {
+  return (
+    <span class="badge" style={{ "--series": colourOf(index) }}>
+      {letterOf(index)}
+    </span>
+  );
+}
+
+/** A sample of a chart's line. */
+export function LineKey({ index }: { index: number }) {
+  return (
+    <span
+      class="line-key"
+      style={{ borderTop: `3px ${strokeOf(index).dashed ? "dotted" : "solid"} ${colourOf(index)}` }}
+    />
+  );
+}
+
+/** What the server has to say, once each. */
+export function Remarks({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="remarks" aria-label="Notes">
+      {[...new Set(notes)].map((note) => (
+        <li key={note}>{polish(note).replaceAll("`", "")}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,110 @@
+import { useState } from "preact/hooks";
+import { AddRun, RunButton, WorldChoice } from "../lineup/controls";
+import { entriesOf, nounFor } from "../lineup/lineup";
+import { Field, NumberField, SelectField } from "../ui/fields";
+import { capitalise, formatQuantity } from "../ui/format";
+import type { Bench } from "./bench";
+import { RUNS } from "./design";
+
+const FIRST_STEPS = 10_000;
+
+/** Everything that decides a study's numbers. A change starts the study again. */
+export function DesignForm({ bench }: { bench: Bench }) {
+  const { catalogue, edit } = bench;
+  const design = bench.desk.design.value;
+  const lineup = { catalogue, lineup: design, onChange: edit };
+  const [iterations, steps] = (["iteration", "step"] as const).map(
+    (unit) => `${capitalise(nounFor(entriesOf(design, catalogue), unit))}s`,
+  );
+  // What is no number goes to the server as it was typed, and the server says what is wrong with it.
+  const count = (name: "seeds" | "steps") => (typed: unknown) => edit({ [name]: typed ?? "" }, name);
+  return (
+    <aside class="design scrolls" aria-label="Design of the study">
+      <WorldChoice {...lineup} />
+      {design.edits.map(({ at }) => (
+        <p key={at.count} class="muted">
+          The world changes after {formatQuantity(at.count, at.unit)}.
+        </p>
+      ))}
+      <section>
+        <div class="row spread">
+          <h3>Runs</h3>
+          <AddRun {...lineup} most={RUNS[1]} />
+        </div>
+        {design.members.map((_, index) => (
+          <RunButton key={index} {...lineup} index={index} fewest={RUNS[0]} />
+        ))}
+      </section>
+      <section>
+        <h3>Measurement</h3>
+        <NumberField
+          label="Seeds"
+          hint="Each run is made this many times."
+          value={design.seeds}
+          onChange={count("seeds")}
+        />
+        <SelectField<string>
+          label="Measure"
+          value={bench.measure.value.name}
+          options={Object.fromEntries(bench.measures.value.map(({ name, title }) => [name, title]))}
+          onChange={(measure) => edit({ measure })}
+        />
+        <SelectField
+          label="Along"
+          value={design.steps === null ? "iterations" : "steps"}
+          options={{ iterations, steps }}
+          onChange={(along) => edit({ steps: along === "steps" ? FIRST_STEPS : null })}
+        />
+        {design.steps !== null && <NumberField label={steps} value={design.steps} onChange={count("steps")} />}
+      </section>
+      <RangeFields bench={bench} />
+    </aside>
+  );
+}
+
+function RangeFields({ bench }: { bench: Bench }) {
+  const [draft, setDraft] = useState<string | null>(null);
+  const parameters = bench.parameters.value;
+  const parameter = bench.parameter.value;
+  const typed = bench.desk.design.value.vary?.values;
+
+  function pick(name: string) {
+    const values = parameters.find((candidate) => candidate.name === name)?.values.join(", ");
+    bench.desk.edit({ vary: values ? { parameter: name, values } : null }, undefined, { plot: "parameter" });
+  }
+
+  function commit() {
+    setDraft(null);
+    if (parameter && draft !== null && draft !== typed)
+      bench.edit({ vary: { parameter: parameter.name, values: draft } });
+  }
+
+  return (
+    <section>
+      <h3>Range of one parameter</h3>
+      <SelectField<string>
+        label="Vary"
+        value={parameter?.name ?? "nothing"}
+        options={{ nothing: "Nothing", ...Object.fromEntries(parameters.map(({ name, title }) => [name, title])) }}
+        onChange={pick}
+      />
+      {parameter && (
+        <Field label="Values" hint="Each run is made at each of these, in place of its own.">
+          {(id) => (
+            <input
+              id={id}
+              type="text"
+              class="values"
+              autocomplete="off"
+              spellcheck={false}
+              value={draft ?? typed}
+              onInput={(event) => setDraft(event.currentTarget.value)}
+              onBlur={commit}
+              onKeyDown={({ key }) => key === "Enter" && commit()}
+            />
+          )}
+        </Field>
+      )}
+    </section>
+  );
+}

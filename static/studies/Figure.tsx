@@ -1,0 +1,154 @@
+import { useMemo } from "preact/hooks";
+import { letterOf } from "../lineup/lineup";
+import { LineKey, Remarks } from "../lineup/parts";
+import { Chart } from "../ui/Chart";
+import { Select, Tabs } from "../ui/fields";
+import { capitalise, formatNumber } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import type { Interval, Plot } from "./api";
+import type { Bench } from "./bench";
+import { curvesOf, type Line, sweepsOf } from "./lines";
+
+/** A range wider than this is drawn on a logarithmic axis. */
+const WIDE_RATIO = 50;
+
+/** The chart of a study, over a table that is its key. */
+export function Figure({ bench }: { bench: Bench }) {
+  const { desk } = bench;
+  const findings = bench.findings.value;
+  const measure = bench.measure.value;
+  const parameter = bench.parameter.value;
+  const labels = bench.labels.value;
+  const noun = bench.noun.value;
+  const against = bench.plot.value === "parameter" ? parameter : undefined;
+  const run = Math.min(Math.max(desk.view.value.run, 0), labels.length - 1);
+
+  const lines = useMemo(() => {
+    const results = findings?.results ?? [];
+    if (against) return sweepsOf(results, measure.name, labels);
+    if (!parameter) return curvesOf(results, measure.name, (finding) => labels[finding.run]);
+    const own = results.filter((finding) => finding.run === run);
+    return curvesOf(own, measure.name, ({ value }) => `${parameter.short} ${formatNumber(Number(value))}`);
+  }, [findings, against, run]);
+  // Pointing at the chart reads out every line, so each needs a short name.
+  const series = useMemo(
+    () => (parameter && !against ? lines : lines.map((line, index) => ({ ...line, label: letterOf(index) }))),
+    [lines],
+  );
+
+  const values = lines[0]?.x ?? [];
+  const yTitle = against ? `${measure.title}, averaged over the run` : measure.title;
+  const xTitle = against?.title ?? capitalise(noun);
+  const example = desk.example.value;
+  const notes = findings?.results.flatMap(({ run, notes }) => notes.map((note) => `${letterOf(run)}: ${note}`)) ?? [];
+  return (
+    <>
+      <div class="figure-head">
+        <strong>{yTitle}</strong>
+        {parameter && !against && labels.length > 1 && (
+          <Select<string>
+            aria-label="The run whose curves are shown"
+            value={String(run)}
+            options={Object.fromEntries(labels.map((label, index) => [index, `${letterOf(index)}: ${label}`]))}
+            onChange={(index) => desk.look({ run: Number(index) })}
+          />
+        )}
+        {parameter && (
+          <Tabs<Plot>
+            label="Plot"
+            value={bench.plot.value}
+            options={{ parameter: `Against ${parameter.short}`, curves: `By ${noun}` }}
+            onChange={(plot) => desk.look({ plot })}
+          />
+        )}
+      </div>
+      <div class="figure-chart">
+        {lines.length > 0 && (
+          <Chart
+            key={against?.name}
+            label={`${yTitle} against ${xTitle.toLowerCase()}: means with 95% bands. The table below gives the figures.`}
+            series={series}
+            xName={against?.short ?? noun}
+            log={measure.log}
+            logX={against && values[0] > 0 && values[values.length - 1] / values[0] > WIDE_RATIO}
+            continuous={Boolean(against)}
+            xMax={against ? undefined : 0}
+            yRange={(example?.plot === bench.plot.value && example.limits) || undefined}
+          />
+        )}
+        {lines.length === 0 && <Absence bench={bench} />}
+      </div>
+      <p class="axis-title">{lines.length > 0 && xTitle}</p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, which the keyboard must be able to do */}
+      <section class="figures" aria-label="Figures" tabIndex={0}>
+        {lines.length > 0 && (
+          <Figures
+            lines={lines}
+            corner="Mean ± 95% interval"
+            heads={
+              against
+                ? values.map((value) => `${against.short} ${formatNumber(value)}`)
+                : ["Average over the run", "At the end"]
+            }
+          />
+        )}
+        <Remarks notes={[...(findings?.notes ?? []), ...notes]} />
+      </section>
+    </>
+  );
+}
+
+/** Why there is no chart. */
+function Absence({ bench }: { bench: Bench }) {
+  if (!bench.error.value)
+    return <p class="muted">{bench.running.value ? "Waiting for the first seed…" : "No seed had finished."}</p>;
+  return (
+    <Notice tone="error">
+      <p>{bench.error.value}</p>
+    </Notice>
+  );
+}
+
+/** The mean, to the place where its interval makes further digits noise. */
+function Estimate({ mean, high }: Interval) {
+  if (mean === null || high === null) return <span class="muted">none</span>;
+  const half = high - mean;
+  const places = Math.max(0, 1 - Math.floor(Math.log10(half)));
+  const fixed = (value: number) =>
+    value.toLocaleString("en", { minimumFractionDigits: places, maximumFractionDigits: places }).replace("-", "−");
+  return (
+    <data value={mean}>
+      {places > 6 ? formatNumber(mean) : fixed(mean)} {places <= 6 && <span class="muted">± {fixed(half)}</span>}
+    </data>
+  );
+}
+
+function Figures({ lines, corner, heads }: { lines: Line[]; corner: string; heads: string[] }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {[corner, ...heads].map((head) => (
+            <th key={head} scope="col">
+              {head}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {lines.map(({ label, figures }, index) => (
+          <tr key={index}>
+            <th scope="row">
+              <LineKey index={index} /> {label}
+            </th>
+            {figures.map((figure, column) => (
+              <td key={column}>
+                <Estimate {...figure} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,100 @@
+import { batch, computed, signal } from "@preact/signals";
+import { messageOf, sleep } from "../api/http";
+import type { Desk } from "../lineup/desk";
+import { entriesOf, labelsOf, letterOf, nounFor } from "../lineup/lineup";
+import type { Catalogue } from "../run/catalogue";
+import { type Findings, followStudy, type Study } from "./api";
+import { type Design, measuresOf, type Outlook, parametersOf, type Ready, studyOf } from "./design";
+
+/** A slider that is being dragged starts no study until it rests this long. */
+const REST_SECONDS = 0.12;
+
+/** The server names a field by its path in the request, and the page by its place in the form. */
+const inFormTerms = (detail: string) =>
+  detail
+    .replace(
+      /runs\[(\d+)\](\.algorithm)?(\.)?/g,
+      (_, index, __, more) => `Run ${letterOf(Number(index))}${more ? ", " : ""}`,
+    )
+    .replace(/vary\.values\[\d+\]|vary\.values/g, "Values")
+    .replaceAll("`", "");
+
+/** The state of the Studies page: the design that is open, and what has been found for it so far. */
+export class Bench {
+  readonly findings = signal<Findings | null>(null);
+  readonly running = signal(false);
+  readonly error = signal<string | null>(null);
+  /** Why the study is waiting to start. */
+  readonly delay = signal<string | null>(null);
+
+  readonly labels = computed(() => labelsOf(this.desk.design.value, this.catalogue));
+  readonly measures = computed(() => measuresOf(this.desk.design.value, this.catalogue));
+  readonly measure = computed(
+    () => this.measures.value.find(({ name }) => name === this.desk.design.value.measure) ?? this.measures.value[0],
+  );
+  readonly parameters = computed(() => parametersOf(this.desk.design.value, this.catalogue));
+  /** The varied parameter, for as long as every run has it. */
+  readonly parameter = computed(() =>
+    this.parameters.value.find(({ name }) => name === this.desk.design.value.vary?.parameter),
+  );
+  readonly plot = computed(() => (this.parameter.value ? this.desk.view.value.plot : "curves"));
+  /** What a curve's x counts. */
+  readonly noun = computed(() => {
+    const design = this.desk.design.value;
+    return nounFor(entriesOf(design, this.catalogue), design.steps === null ? "iteration" : "step");
+  });
+
+  private current?: AbortController;
+
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly desk: Desk<Design, Outlook, Ready>,
+  ) {
+    desk.onDesign = (group) => void this.run(group ? REST_SECONDS : 0);
+    void this.run();
+  }
+
+  /** The request for the design on show. Throws if its values cannot be read. */
+  get study(): Study {
+    const design = this.desk.design.value;
+    return studyOf({ ...design, vary: this.parameter.value ? design.vary : null }, this.measure.value.name);
+  }
+
+  /** A world's mid-run changes go with it. */
+  edit = (change: Partial<Design>, group?: string): void => {
+    this.desk.edit({ ...(change.world && { edits: [] }), ...change }, group);
+  };
+
+  /** Keeps what has been found so far. */
+  cancel(): void {
+    this.current?.abort();
+    this.running.value = false;
+    this.delay.value = null;
+  }
+
+  async run(afterSeconds = 0): Promise<void> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    batch(() => {
+      this.cancel();
+      this.findings.value = null;
+      this.error.value = null;
+      this.running.value = true;
+    });
+    this.current = controller;
+    const wait = (detail: string) => {
+      this.delay.value = detail;
+    };
+    try {
+      if (afterSeconds) await sleep(afterSeconds);
+      for await (const findings of followStudy(this.study, signal, wait)) {
+        if (signal.aborted) return;
+        this.delay.value = null;
+        this.findings.value = findings;
+      }
+    } catch (error) {
+      if (!signal.aborted) this.error.value = inFormTerms(messageOf(error));
+    }
+    if (!signal.aborted) this.cancel();
+  }
+}

@@ -1,0 +1,138 @@
+// A study as the page edits it, and the request that follows from that.
+import type { Run, Schema } from "../api/types";
+import type { Example, Sheet } from "../lineup/desk";
+import { checkLineup, entriesOf, type Lineup, runsOf, sharedCurves, shortName } from "../lineup/lineup";
+import { type Catalogue, variantsOf } from "../run/catalogue";
+import { readNumber } from "../ui/fields";
+import { completeWorld } from "../world/terrain";
+import type { Plot, ReadyStudy, Study } from "./api";
+
+export const RUNS: [fewest: number, most: number] = [1, 12];
+
+export interface Design extends Lineup {
+  /** Changes that every run meets on its way. */
+  edits: NonNullable<Run["edits"]>;
+  seeds: number;
+  measure: string;
+  /** Measures along this many steps, rather than along iterations. */
+  steps: number | null;
+  points: number | null;
+  /** The values are kept as they were typed. */
+  vary: { parameter: string; values: string } | null;
+}
+
+export interface Outlook {
+  plot: Plot;
+  /** The run whose curves are shown, one for each value of the range. */
+  run: number;
+}
+
+export type StudySheet = Sheet<Design, Outlook>;
+export type Ready = Example<Design, Outlook> & Omit<ReadyStudy, "study">;
+
+export function checkStudy({ design, view }: StudySheet, catalogue: Catalogue): StudySheet {
+  const lineup = checkLineup(design, catalogue, RUNS);
+  const { seeds, measure, steps = null, points = null, vary } = design;
+  if (typeof measure !== "string") throw new Error("It has no measure.");
+  const { edits } = catalogue.complete({ ...runsOf(lineup)[0], edits: design.edits });
+  if (!edits.every(({ at }) => Number.isInteger(at.count))) throw new Error("An edit has no moment.");
+  const range = vary ? { parameter: String(vary.parameter), values: String(vary.values) } : null;
+  return {
+    design: { ...lineup, edits, seeds, measure, steps, points, vary: range },
+    view: { plot: view.plot === "parameter" ? view.plot : "curves", run: Number.isInteger(view.run) ? view.run : 0 },
+  };
+}
+
+export function exampleOf({ study, ...ready }: ReadyStudy, catalogue: Catalogue): Ready {
+  const { runs, measures, vary } = study;
+  const [{ world, edits = [] }] = runs;
+  const preset = catalogue.presets.find((candidate) => `${completeWorld(candidate.world).map}` === `${world.map}`);
+  const design = {
+    ...study,
+    title: preset?.title ?? "From the book",
+    world,
+    edits,
+    members: runs.map(({ algorithm, seed = 0 }) => ({ algorithm, seed })),
+    measure: measures[0],
+    vary: vary && { parameter: vary.parameter, values: vary.values.join(", ") },
+  };
+  return { ...ready, tab: ready.title, ...checkStudy({ design, view: { plot: ready.plot, run: 0 } }, catalogue) };
+}
+
+export interface Measure {
+  name: string;
+  title: string;
+  log?: boolean;
+}
+
+/** Every curve of the debugger that all the runs have, and three running totals. */
+export function measuresOf(lineup: Lineup, catalogue: Catalogue): Measure[] {
+  const entries = entriesOf(lineup, catalogue);
+  const learning = entries.every(({ learns }) => learns);
+  return [
+    ...sharedCurves(entries),
+    ...(learning ? [{ name: "total_return", title: "Total reward so far" }] : []),
+    { name: "iterations", title: learning ? "Episodes finished" : "Iterations finished" },
+    { name: "work", title: learning ? "Steps taken" : "Work done" },
+  ];
+}
+
+export interface Parameter {
+  name: string;
+  title: string;
+  /** For a label, such as "α". */
+  short: string;
+  /** A range worth trying first. */
+  values: number[];
+}
+
+const OF_WORLD: Parameter[] = [
+  { name: "gamma", title: "Discount γ", short: "γ", values: [0.5, 0.7, 0.9, 0.95, 0.99] },
+  { name: "slip", title: "Slip", short: "slip", values: [0, 0.1, 0.2, 0.3, 0.4] },
+  { name: "step_reward", title: "Step reward", short: "step reward", values: [-1, -0.5, -0.1, -0.01] },
+  { name: "bump_reward", title: "Bump reward", short: "bump reward", values: [-5, -2, -1, 0] },
+];
+
+function rangeAbout(present: unknown, { type, maximum }: Schema): number[] {
+  if (maximum === 1) return [0.05, 0.1, 0.2, 0.4, 0.6, 0.8];
+  if (present === 0 && type !== "integer") return [-1, 0, 1, 5];
+  const values = [0.25, 0.5, 1, 2, 4].map((factor) => factor * (Number(present) || 20));
+  return type === "integer" ? [...new Set(values.map(Math.ceil))] : values;
+}
+
+/** The numbers that every run has, and those of the world. */
+export function parametersOf(lineup: Lineup, catalogue: Catalogue): Parameter[] {
+  const [{ parameters: root }, ...others] = entriesOf(lineup, catalogue);
+  const shared = Object.entries(root.properties ?? {}).flatMap(([name, schema]) => {
+    const number = variantsOf(schema, root).find(({ type }) => type === "number" || type === "integer");
+    if (!number || !others.every(({ parameters }) => parameters.properties?.[name])) return [];
+    const values = rangeAbout(lineup.members[0].algorithm[name], number);
+    return [{ name, title: schema.title ?? name, short: shortName(name, schema), values }];
+  });
+  return [...shared, ...OF_WORLD];
+}
+
+/** Numbers set apart by commas, semicolons or spaces, in rising order. Throws on anything else. */
+export function readValues(text: string): number[] {
+  const words = text.split(/[,;]*[\s;]+|^\s*[[(]|[,\s]*[\])]\s*$|,$/).filter(Boolean);
+  // Within a word a comma may be a decimal mark, as in "0,1 0,2".
+  const parts = words.flatMap((word) =>
+    words.length > 1 && typeof readNumber(word) === "number" ? word : word.split(",").filter(Boolean),
+  );
+  const stray = parts.find((part) => typeof readNumber(part) !== "number");
+  if (stray) throw new Error(`Values: “${stray}” is not a number. Type a list such as 0.1, 0.2, 0.5.`);
+  if (parts.length === 0) throw new Error("Values: type a list such as 0.1, 0.2, 0.5.");
+  return [...new Set(parts.map((part) => Number(readNumber(part))))].sort((one, other) => one - other);
+}
+
+export function studyOf(design: Design, measure: string): Study {
+  const { edits, seeds, steps, points, vary } = design;
+  return {
+    runs: runsOf(design).map((run) => ({ ...run, edits })),
+    seeds,
+    measures: [measure],
+    steps,
+    points,
+    vary: vary && { parameter: vary.parameter, values: readValues(vary.values) },
+  };
+}
