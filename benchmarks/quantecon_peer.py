@@ -1,5 +1,6 @@
 """QuantEcon at its best: sparse, without the walls, and started from the pessimistic guess."""
 
+import time
 import warnings
 
 import numpy as np
@@ -34,11 +35,32 @@ class Peer:
                 np.append(np.arange(count).repeat(actions), count),
                 np.append(np.tile(np.arange(actions), count), 0),
             )
-        self.step_reward = world["step_reward"]
 
-    def solve(self, method, tolerance):
-        """Both methods end within epsilon / 2 of the optimal values."""
-        start = np.full(self.problem.num_states, self.step_reward / (1 - self.problem.beta))
-        start[-1] = 0
-        result = self.problem.solve(method, start, epsilon=2 * tolerance, max_iter=10**7)
-        return result.v[:-1]
+    def sweep(self, count):
+        values, spare = np.zeros((2, self.problem.num_states))
+        for _ in range(count):
+            values, spare = self.problem.bellman_operator(values, Tv=spare), values
+        return values[:-1]
+
+
+def solve_map(world, method, tolerance, seconds):
+    """The states and their values, or None if it needs longer than `seconds`."""
+    deadline, peer = time.perf_counter() + seconds, Peer(world)
+    problem = peer.problem
+
+    def sweep_in_time(*arguments, **keywords):
+        if time.perf_counter() > deadline:
+            raise TimeoutError
+        return DiscreteDP.bellman_operator(problem, *arguments, **keywords)
+
+    start = np.full(problem.num_states, world["step_reward"] / (1 - problem.beta))
+    start[-1] = 0
+    problem.bellman_operator = sweep_in_time
+    try:
+        # Both methods end within epsilon / 2 of the optimal values.
+        values = problem.solve(method, start, epsilon=2 * tolerance, max_iter=10**7).v
+    except TimeoutError:
+        return None
+    finally:
+        del problem.bellman_operator  # a cycle would keep its memory
+    return peer.states, values[:-1]

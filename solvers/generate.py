@@ -72,7 +72,8 @@ def _rooms(shape: tuple[int, int], pick: Callable[[int], int]) -> Cells:
     for side in shape:
         count = max(round((side + 1) / _ROOM_SIDE), 2 if side >= 5 else 1)
         lines.append([number * (side + 1) // count - 1 for number in range(count + 1)])
-    for view, walls, crossings in ((cells, *lines), (cells.T, *reversed(lines))):
+    across, down = lines
+    for view, walls, crossings in ((cells, across, down), (cells.T, down, across)):
         for wall in walls[1:-1]:
             view[wall] = "#"
             for before, after in pairwise(crossings):

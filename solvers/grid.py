@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import Flags, Floats, Indices, Ints
+from solvers.arrays import Flags, Floats, Indices, Ints, as_index
 from solvers.compiled import inline, kernel
 from solvers.errors import TooLarge
 from solvers.limits import LIMITS
 from solvers.mdp import MDP, Layout, build_model
 from solvers.world import DIRECTIONS, World
 
-Cell = Direction = tuple[int, int]
+Cell = tuple[int, int]
+Direction = tuple[int, int]
 _NONE = -1
 # What an outcome does. Its key is this, plus `_KINDS` times the position of its reward.
 _STAYS, _ENDS, _KINDS = 1, 2, 4
@@ -135,8 +136,8 @@ def _compile_cells(
     rows, slots, count = len(tiles) // columns, len(directions), 0
     for row in range(rows):
         for column in range(columns):
-            state = np.uint32(row * columns + column)
-            tile, key = tiles[state], keys[np.uint32(count)]
+            state = as_index(row * columns + column)
+            tile, key = tiles[state], keys[as_index(count)]
             wind_down, wind_right = rules.wind[tile, 0], rules.wind[tile, 1]
             if not rules.active[tile]:
                 for slot in range(slots):
@@ -150,7 +151,7 @@ def _compile_cells(
                 # Most moves are one step, with no edge in the way.
                 for slot in range(slots):
                     step = directions[slot, 0] * columns + directions[slot, 1]
-                    cell = state + step * (not rules.wall[tiles[np.uint32(state + step)]])
+                    cell = state + step * (not rules.wall[tiles[as_index(state + step)]])
                     successor[state, slot], key[slot] = _arrive(
                         tiles, rules, state, cell, step != 0
                     )
@@ -179,7 +180,7 @@ def _walk(tiles: Indices, columns: int, rules: _Rules, start: Cell, goal: Cell) 
     while (row, column) != goal:
         next_row = row + (goal[0] > row) - (goal[0] < row)
         next_column = column + (goal[1] > column) - (goal[1] < column)
-        if rules.wall[tiles[np.uint32(next_row * columns + next_column)]]:
+        if rules.wall[tiles[as_index(next_row * columns + next_column)]]:
             break
         row, column = next_row, next_column
     return row * columns + column
@@ -188,7 +189,7 @@ def _walk(tiles: Indices, columns: int, rules: _Rules, start: Cell, goal: Cell) 
 @inline
 def _arrive(tiles: Indices, rules: _Rules, state: int, cell: int, pushed: bool) -> tuple[int, int]:
     """The successor and the key of a move from `state` that stopped in `cell`."""
-    tile = tiles[np.uint32(cell)]
+    tile = tiles[as_index(cell)]
     reward = rules.reward[tiles[state] if rules.pays_on_leaving else tile]
     if rules.bump_reward != _NONE and pushed and cell == state:
         reward = rules.bump_reward
@@ -200,7 +201,7 @@ def _arrive(tiles: Indices, rules: _Rules, state: int, cell: int, pushed: bool) 
 @inline
 def _find_pattern(keys: Indices, count: int, buckets: Indices) -> int:
     """The first row of `keys` that matches row `count`. Buckets hold a row's number plus one."""
-    key, parts, bucket = keys[np.uint32(count)], keys.shape[1] - 1, 0
+    key, parts, bucket = keys[as_index(count)], keys.shape[1] - 1, 0
     for part in range(parts):
         bucket = (bucket + key[part]) * 0x9E3779B1
     bucket ^= bucket >> 32
@@ -211,7 +212,7 @@ def _find_pattern(keys: Indices, count: int, buckets: Indices) -> int:
         candidate: int = buckets[bucket] - 1
         differences = 0
         for part in range(parts):
-            differences |= keys[np.uint32(candidate), part] ^ key[part]
+            differences |= keys[as_index(candidate), part] ^ key[part]
         if not differences:
             return candidate
         bucket += 1

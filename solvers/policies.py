@@ -29,7 +29,7 @@ _SUM_TOLERANCE = 5e-3
 
 def one_hot(actions: Ints, action_count: int) -> Floats:
     """The table of a deterministic policy. A negative action gives a row of zeros."""
-    return (actions[:, None] == np.arange(action_count)).astype(np.float64)
+    return np.asarray(actions[:, None] == np.arange(action_count), np.float64)
 
 
 def policy_table(mdp: MDP, policy: str | list[Any], seed: int) -> Floats:

@@ -40,8 +40,7 @@ class View:
     @cached_property
     def suboptimal(self) -> Flags:
         """Whether any greedy action of a state is not an optimal one."""
-        wrong: Flags = (self.greedy & ~self.stage.optimal_actions).any(axis=1)
-        return wrong & self.mdp.has_choice
+        return self.mdp.has_choice & (self.greedy & ~self.stage.optimal_actions).any(axis=1)
 
     def report(self, include: Iterable[str], log_from: int = 0) -> Report:
         process = self.process

@@ -258,7 +258,7 @@ def _start_rounds(
     return Improving(entry.task(mdp, seed), initial, policy, sweeps, entry.in_place)
 
 
-PLANNERS = (
+PLANNERS: tuple[type[Algorithm], ...] = (
     ValueIteration,
     PolicyIteration,
     PolicyEvaluation,

@@ -75,7 +75,7 @@ def solve_exactly(mdp: MDP, tolerance: float = 1e-8, direct: bool = False) -> So
     fates = find_fates(mdp) if mdp.gamma == 1 else None
     values, error, passes = np.zeros(mdp.size), np.inf, 0
     if not direct:
-        values, error, passes = sweep_outward(mdp, fates and fates.losing, tolerance)
+        values, error, passes = sweep_outward(mdp, fates.losing if fates else None, tolerance)
     if error > tolerance:
         if fates is None:
             policy = graph.choose_policy(mdp, best_actions(mdp, action_values(mdp, values)))

@@ -36,7 +36,8 @@ class Fates:
     def resting(self, q: Floats) -> Flags:
         """[state, action]: staying in a free loop, where nothing earns more than that."""
         tiny = 1e-12 * np.abs(q[np.isfinite(q)]).max(initial=0)
-        return self.free & (q.max(axis=1, keepdims=True) <= tiny)
+        resting: Flags = self.free & (q.max(axis=1, keepdims=True) <= tiny)
+        return resting
 
     def safe_policy(self, mdp: MDP) -> Ints:
         """A policy whose values are finite wherever the optimal ones are."""

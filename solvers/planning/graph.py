@@ -30,7 +30,7 @@ class Walk(NamedTuple):
 
     @property
     def reached(self) -> Flags:
-        return self.distance != np.uint32(UNREACHED)
+        return self.distance < np.uint32(UNREACHED)
 
 
 def _once_per_mdp(find: Callable[[MDP], Found]) -> Callable[[MDP], Found]:

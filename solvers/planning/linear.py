@@ -38,7 +38,15 @@ class Choices(NamedTuple):
         return self.reward + gain - self.discounted * own
 
     def only(self, picked: Ints) -> "Choices":
-        return self._make([*(part[picked] for part in self[:6]), self.discounted])
+        return Choices(
+            self.block[picked],
+            self.state[picked],
+            self.action[picked],
+            self.reward[picked],
+            self.target[picked],
+            self.weight[picked],
+            self.discounted,
+        )
 
 
 class Round(NamedTuple):

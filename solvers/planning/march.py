@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import Flags, Floats, Indices, Ints
+from solvers.arrays import Flags, Floats, Indices, Ints, as_index
 from solvers.compiled import inline, kernel
 from solvers.mdp import Model
 
@@ -55,11 +55,11 @@ def renumber(
         number[order[position]] = BLOCK + position
     readers, entries = march.readers, 1
     for position in range(len(order)):
-        old, new = order[position], np.uint32(BLOCK + position)
+        old, new = order[position], as_index(BLOCK + position)
         march.pattern[new], march.distance[new] = model.pattern[old], distance[old]
         for slot in range(model.successor.shape[1]):
             march.successor[new, slot] = number[model.successor[old, slot]]
-            read = np.uint32(march.successor[new, slot] // BLOCK)
+            read = as_index(march.successor[new, slot] // BLOCK)
             if readers.block[readers.first[read]] != new // BLOCK:
                 readers.next[entries], readers.block[entries] = readers.first[read], new // BLOCK
                 readers.first[read] = entries
@@ -122,7 +122,7 @@ def _sweep(march: March, threshold: float, actions: int, slots: int) -> tuple[in
             continue
         march.stale[block], change = False, 0.0
         for number in range(block * BLOCK, min((block + 1) * BLOCK, front)):
-            state = np.uint32(number)
+            state = as_index(number)
             value = _best(march, state, actions, slots)
             change, values[state] = max(change, abs(value - values[state])), value
             backups += 1
@@ -149,7 +149,7 @@ def _step(march: March, threshold: float, actions: int, slots: int) -> int:
     least, reach = front + backups // _PATIENCE, march.distance[front] + _STRIDE
     while front < len(values) and (front <= least or march.distance[front] < reach):
         if news:
-            guess = _guess(march, np.uint32(front), actions, slots)
+            guess = _guess(march, as_index(front), actions, slots)
             march.drift[front // BLOCK] += guess - values[front]
             values[front] = guess
         front += 1

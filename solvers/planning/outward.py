@@ -10,9 +10,7 @@ from solvers.planning.backup import EPSILON, HUGE
 from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, renumber
 
 _ENDED, _LOST = 0, 1
-_BACKUPS_A_SLICE = 500_000
-# About what linear solves would cost, to which it then gives way.
-_MOST_SWEEPS, _AFFORDABLE_BACKUPS = 2000, 2_000_000
+_BACKUPS_A_SLICE = 200_000
 # Up to this size it goes on to the last digit, so that actions which tie are seen to.
 _POLISHED_STATES = 100 * 100
 # How much longer than the shortest path an episode is expected to be, at worst.
@@ -38,8 +36,10 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
         number[losing] = _LOST
     march = _prepare(mdp, order, walk.distance + np.uint32(1), number, lowest)
 
-    wanted = 0 if len(order) <= _POLISHED_STATES else tolerance / 2
-    budget = _MOST_SWEEPS * len(order) + _AFFORDABLE_BACKUPS
+    chooses = mdp.action_count > 1
+    wanted = 0 if chooses and len(order) <= _POLISHED_STATES else tolerance / 2
+    # It gives way to linear solves once it has cost about what they would. A choice needs several.
+    budget = (100_000 + 3 * len(order) ** 1.5) * (6 if chooses else 1)
     values, backups, threshold = march.values[BLOCK:], 0, np.inf
     # Rounding error grows with the values, and a threshold below it might never be met.
     rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, np.abs(mdp.model.reward).max())
@@ -48,7 +48,7 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
         march.stale[1:], march.progress[FIRST_STALE] = True, 1
         while march.progress[FIRST_STALE] < len(march.stale):
             if backups > budget:
-                return march.values.take(number), np.inf, _MOST_SWEEPS
+                return march.values.take(number), np.inf, backups // len(order)
             backups += advance(march, threshold, _BACKUPS_A_SLICE)
             tick()
         lowest, rounding = values.min(), 4 * EPSILON * max(values.max(), -values.min())
@@ -113,6 +113,7 @@ def _weights(mdp: MDP) -> Floats:
     discounted = mdp.gamma * mdp.model.probability * ~mdp.stays[:, None, :]
     terms = np.concatenate([discounted, mdp.model.expected_reward[:, :, None]], axis=2)
     moves_on = 1 - mdp.gamma + discounted.sum(axis=2, keepdims=True)
-    stuck = np.zeros(terms.shape)
-    stuck[:, :, -1] = -np.inf
-    return np.divide(terms, moves_on, out=stuck, where=moves_on > 0).transpose(0, 2, 1).ravel()
+    weights = np.zeros(terms.shape)
+    weights[:, :, -1] = -np.inf  # of an action that never moves on, and costs something
+    np.divide(terms, moves_on, out=weights, where=moves_on > 0)
+    return weights.transpose(0, 2, 1).ravel()

@@ -15,7 +15,7 @@ OPTIMISERS = [
     ("policy_iteration", {}),
     ("policy_iteration", {"policy": "random"}),
     ("policy_iteration", {"method": "sweeps", "in_place": True}),
-    ("modified_policy_iteration", {"sweeps": 3}),
+    ("modified_policy_iteration", {"sweeps": 25}),
 ]
 EVALUATORS = [
     ("policy_evaluation", {}),
