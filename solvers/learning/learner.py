@@ -73,7 +73,7 @@ class Learner(Algorithm):
         description="An episode that lasts this long is cut short. Null suits it to the world.",
     )
     alpha: Alpha = 0.1
-    initial_value: InitialValue = 0
+    initial_value: InitialValue = 0.0
     exploring_starts: ExploringStarts = False
 
     # For explanations: the line of the pseudocode by activity, what a target calls its estimate

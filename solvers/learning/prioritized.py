@@ -23,26 +23,31 @@ from solvers.learning.updates import AHEAD, REWARD, term, update
 
 
 @inline
-def expected_target(agent: Agent, memory: Memory, entry: Index, told: bool) -> float:
-    """R + γ max Q(S', a), averaged over the outcomes seen. Priorities are not `told`."""
+def expected_target(agent: Agent, memory: Memory, entry: Index) -> float:
+    """R + γ max Q(S', a), averaged over the outcomes seen."""
     target, tries, at = 0.0, times_tried(memory, entry), memory.first_of_entry[entry]
     while at != END:
         outcome: Outcome = memory.outcomes[at]
         share, successor = outcome.count / tries, outcome.successor
-        weight, ahead = share * agent.settings.gamma, agent.cells[successor].best
-        target += share * outcome.reward + weight * ahead
-        if told and share > 0:
-            term(agent, REWARD, share, outcome.reward, successor)
-            term(agent, AHEAD, weight, ahead, successor)
+        if share > 0:
+            weight, ahead = share * agent.settings.gamma, agent.cells[successor].best
+            target += term(agent, REWARD, share, outcome.reward, successor)
+            target += term(agent, AHEAD, weight, ahead, successor)
         at = outcome.next_of_entry
     return target
 
 
 @inline
 def queue_if_wrong(agent: Agent, memory: Memory, heap: Heap, theta: float, entry: Index) -> None:
-    priority = abs(expected_target(agent, memory, entry, False) - agent.table[entry])
-    if priority > theta:
-        push(heap, entry, priority)
+    """The priority is the mean error. It takes one pass, since most of the time goes here."""
+    error, tries, at = 0.0, 0, memory.first_of_entry[entry]
+    while at != END:
+        outcome: Outcome = memory.outcomes[at]
+        target = outcome.reward + agent.settings.gamma * agent.cells[outcome.successor].best
+        error += outcome.count * (target - agent.table[entry])
+        tries, at = tries + outcome.count, outcome.next_of_entry
+    if abs(error) > theta * tries:
+        push(heap, entry, abs(error) / tries)
 
 
 @unaliased_kernel
@@ -53,7 +58,7 @@ def prioritized_sweeping(agent: Agent, memory: Memory, heap: Heap, theta: float)
             entry = pop(heap)
             state, action = index(entry // columns), index(entry % columns)
             best = agent.cells[state].best
-            update(agent, state, action, expected_target(agent, memory, entry, True))
+            update(agent, state, action, expected_target(agent, memory, entry))
             at = memory.first_into_state[state] if agent.cells[state].best != best else index(END)
             while at != END:
                 if memory.outcomes[at].count > 0:
@@ -101,7 +106,7 @@ _EQUATION = rf"Q(S,A) \gets Q(S,A) + \alpha\,[{_TARGET} - Q(S,A)]"
 
 class PrioritizedSweeping(Control):
     name: Literal["prioritized_sweeping"] = "prioritized_sweeping"
-    alpha: Alpha = 1
+    alpha: Alpha = 1.0
     planning_steps: PlanningSteps = 10
     threshold: float = Field(
         default=1e-6,

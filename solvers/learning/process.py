@@ -109,12 +109,20 @@ class Learning(Process):
         self._run(self.agent, limits)
 
     def _run(self, agent: Agent, limits: list[int]) -> None:
-        clock, last_step = self.clock, limits[STEP]
+        clock = self.clock.tolist()
         limits[ITERATION] = min(limits[ITERATION], self.learner.episodes)
-        within_reach = int(clock[ITERATION] + limits[UPDATE] - clock[UPDATE])
+        within_reach = clock[ITERATION] + limits[UPDATE] - clock[UPDATE]
         log = self.log.reserve(min(limits[ITERATION], within_reach))
         if log is not agent.log:
             agent, self.agent = agent._replace(log=log), self.agent._replace(log=log)
+        if self.drive:
+            self._run_driven(agent, limits)
+        else:
+            agent.until[:] = limits
+            self.rule.kernel(agent, *self.rule.arguments)
+
+    def _run_driven(self, agent: Agent, limits: list[int]) -> None:
+        clock, last_step = self.clock, limits[STEP]
         while True:
             step = int(clock[STEP])
             if step in self.drive:
@@ -125,8 +133,7 @@ class Learning(Process):
             # The kernel stopped only to be given the driver's next action.
             if not (clock[STEP] < last_step and clock[UPDATE] < agent.until[UPDATE]):
                 break
-        if self.drive:
-            agent.now.forced = NONE
+        agent.now.forced = NONE
 
     @property
     def status(self) -> Status:
@@ -161,7 +168,7 @@ class Learning(Process):
         self.clock[:] = previous.clock
         self.log.reserve(episodes)[:, :episodes] = previous.log.entries[:, :episodes]
 
-        time = old.now.time
+        time = int(old.now.time)
         times = np.arange(max(0, time + 1 - len(old.path)), time + 1)
         step_cap = max(self.agent.settings.step_cap, time + 1)
         path = _new_path(max(self.learner.remembered_steps(step_cap), len(old.path) - 1))

@@ -100,7 +100,7 @@ class Iterating(Capped):
         title="In place",
         description="Use new values at once, row by row, within a sweep.",
     )
-    initial_value: InitialValue = 0
+    initial_value: InitialValue = 0.0
 
     def start(self, mdp: MDP, seed: int, drive: Mapping[int, int]) -> Process:
         initial = initial_table(mdp, self.initial_value, seed, self.about.table == "q")

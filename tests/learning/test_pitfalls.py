@@ -67,7 +67,7 @@ ENDLESS = {"map": ["S"], "actions": ["stay"], "step_reward": 1}
 
 @pytest.mark.parametrize("name", BOOTSTRAPPING)
 def test_a_step_cap_is_no_ending(name):
-    process = play(ENDLESS, name, max_episode_steps=2, episodes=3000)
+    process = play(ENDLESS, name, max_episode_steps=2, alpha=0.5, episodes=300)
     assert process.values()[0] == approx(10, abs=1e-3)
     assert "stood in for the rest" in " ".join(process.notes())
 
