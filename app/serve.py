@@ -16,6 +16,7 @@ from uvicorn.supervisors import Multiprocess
 from app.settings import Settings
 
 USUAL_PORT = 8000
+OPEN_FILES = 10_000
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -28,6 +29,17 @@ def listen(host: str, port: int | None) -> socket.socket:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
         sys.exit(f"Cannot listen on {host}: {error.strerror}. Choose another --port or --host.")
+
+
+def allow_many_connections() -> None:
+    """Each browser keeps several open, so a class outgrows the usual 256 or 1,024 files."""
+    with suppress(ImportError, ValueError):  # Windows has no such limit.
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= usual < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def read_settings() -> Settings:
@@ -46,6 +58,7 @@ def serve(
     browser: bool = True,
 ) -> None:
     """Serve until Ctrl+C or SIGTERM. Options reach the workers through the environment."""
+    allow_many_connections()
     listener = listen(host, port)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     bound_host, port = listener.getsockname()[:2]
