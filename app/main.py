@@ -16,11 +16,11 @@ from app.capacity import Capacity
 from app.faults import REFUSALS, Fault
 from app.guard import Guard
 from app.openapi import DESCRIPTION, Api
-from app.routes import catalogues, files, health, homework, pages, runs, socket, studies
+from app.routes import catalogues, files, health, homework, lessons, pages, runs, socket, studies
 from app.scheduler import Scheduler
 from app.settings import Settings
 
-ROUTERS = (runs, studies, catalogues, homework, files, socket, health, pages)
+ROUTERS = (runs, studies, catalogues, homework, files, socket, health, pages, lessons)
 
 
 def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:

@@ -1,0 +1,134 @@
+"""The parts of a figure that the page draws. Each leaves its description in the figure's text."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import orjson
+from markupsafe import Markup
+
+from app.lessons.notation import mark_tex
+from app.routing import to_json
+from solvers.catalogue import describe_algorithms
+from solvers.clock import NEVER, Unit
+from solvers.errors import InputError
+from solvers.run import Run
+from solvers.worked.tables import Solved
+
+# The record separator, which JSON always escapes and no lesson holds.
+SEPARATOR = "\x1e"
+Cells = Iterable[Sequence[int] | None]
+Numbers = Iterable[float]
+Arrows = Literal["greedy", "following", "none"]
+
+
+def split_parts(text: str) -> list[Any]:
+    return [
+        orjson.Fragment(piece.encode())
+        if index % 2
+        else {"kind": "text", "html": str(mark_tex(piece))}
+        for index, piece in enumerate(text.split(SEPARATOR))
+        if piece.strip()
+    ]
+
+
+def _part(kind: str, **fields: Any) -> Markup:
+    return Markup(SEPARATOR + to_json({"kind": kind, **fields}).decode() + SEPARATOR)
+
+
+def _opening(run: Run, label: str, **more: Any) -> dict[str, Any]:
+    """What a link to the playground holds."""
+    return {"title": label, "run": run.model_dump(include={"world", "algorithm", "seed"}), **more}
+
+
+def grid(
+    solved: Solved,
+    label: str,
+    layer: Literal["values", "q", "none"] = "values",
+    arrows: Arrows = "none",
+    minus: Solved | None = None,
+    span: tuple[float, float] | None = None,
+    lit: Cells = (),
+    trail: Cells = (),
+) -> Markup:
+    """A still picture. With `minus`, of how far its values are above those."""
+    values = solved.above(minus) if minus else solved.table("values")
+    walked = [solved.state(cell) for cell in trail if cell]
+    view = {"layer": "q" if layer == "q" else "values", "arrows": arrows}
+    at = {"unit": "iteration", "count": NEVER if solved.after is None else solved.after}
+    weights = None if arrows == "none" else solved.table(arrows)
+    return _part(
+        "grid",
+        label=label,
+        opening=_opening(solved.run, label, view=view, at=at),
+        field=None if layer == "none" else values,
+        known=None if layer == "none" or minus else solved.table("known"),
+        q=solved.table("q") if layer == "q" else None,
+        arrows=weights,
+        span=span,
+        lit=[solved.state(cell) for cell in lit if cell],
+        trail=walked,
+    )
+
+
+def player(
+    runs: dict[str, Run],
+    layer: Literal["values", "q", "error", "visits"] = "values",
+    arrows: Arrows = "greedy",
+    unit: Unit = "iteration",
+    speed: float | None = None,
+    inspect: bool = False,
+    code: bool = False,
+) -> Markup:
+    """Runs to play, step and rewind, in lockstep."""
+    entries = {entry.name: entry for entry in describe_algorithms()}
+    view = {"layer": layer, "arrows": arrows}
+    return _part(
+        "player",
+        openings=[_opening(run, label, view=view) for label, run in runs.items()],
+        entries=[entries[run.algorithm.name] for run in runs.values()],
+        unit=unit,
+        speed=speed,
+        inspect=inspect,
+        code=code,
+    )
+
+
+def series(
+    label: str,
+    x: Numbers,
+    y: Numbers,
+    style: Literal["line", "dashed", "dots", "bars", "area"] = "line",
+    low: Numbers | None = None,
+    high: Numbers | None = None,
+    where: Iterable[bool] | None = None,
+    colour: int | None = None,
+) -> dict[str, Any]:
+    """For bars, `x` holds their edges. `where` keeps some of the points."""
+    x, y = list(x), list(y)
+    if len(x) != len(y) + (style == "bars"):
+        raise InputError(f"The series {label!r} has {len(x)} x and {len(y)} y. Make them agree.")
+    if where is not None:
+        kept = [index for index, keep in enumerate(where) if keep]
+        x, y = [x[index] for index in kept], [y[index] for index in kept]
+    band = {} if low is None or high is None else {"low": list(low), "high": list(high)}
+    return {"label": label, "x": x, "y": y, "style": style, "colour": colour, **band}
+
+
+def chart(
+    lines: Iterable[Any],
+    label: str,
+    x: str,
+    log: Literal["", "x", "y", "xy"] = "",
+    span: tuple[float | None, float | None] | None = None,
+    marker: float | None = None,
+) -> Markup:
+    """Curves along a count, such as episodes, from `series` or `study`."""
+    return _part("chart", label=label, series=list(lines), x=x, log=log, span=span, marker=marker)
+
+
+def plot(layers: Iterable[Any], label: str, x: str, square: bool = False) -> Markup:
+    """Lines, dots, bars and areas along a real axis."""
+    return _part("plot", label=label, series=list(layers), x=x, square=square)
+
+
+PARTS = (grid, player, series, chart, plot)

@@ -1,0 +1,132 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Entry } from "../api/types";
+import { type Range, unionOf } from "../grid/scale";
+import { DEFAULT_VIEW, sceneOf, tablesFor } from "../grid/scene";
+import { Inspector } from "../inspector/Inspector";
+import { Pseudocode } from "../inspector/Pseudocode";
+import { Player, speedFor } from "../run/player";
+import { Session } from "../run/session";
+import { playerShortcuts, runShortcut } from "../timeline/keys";
+import { Transport } from "../timeline/Transport";
+import { formatQuantity } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { terrainOf } from "../world/terrain";
+import { Board, type Picking } from "./Board";
+import type { PlayerPart } from "./parts";
+
+/** What the controls may call and offer, when they drive several algorithms at once. */
+function inCommon([first, ...others]: Entry[]): Entry {
+  const alike = others.every(({ iteration }) => iteration === first.iteration);
+  const units = first.units.filter((unit) => others.every((other) => other.units.includes(unit)));
+  return { ...first, units, iteration: alike ? first.iteration : "iteration" };
+}
+
+/** Live runs under one set of controls, on one colour scale. */
+export function Runs({ part }: { part: PlayerPart }) {
+  const { openings, entries } = part;
+  const [player] = useState(() => {
+    const made = new Player(...openings.map(({ view }) => new Session(tablesFor({ ...DEFAULT_VIEW, ...view }))));
+    made.unit.value = part.unit;
+    made.speed.value = part.speed ?? speedFor(entries[0], terrainOf(openings[0].run.world).ground.length);
+    return made;
+  });
+  const sessions = player.sessions.value;
+  const [chosen, setChosen] = useState<number | null>(null);
+
+  useEffect(() => {
+    player.pause();
+    for (const [index, { run, view }] of openings.entries()) {
+      sessions[index].include(tablesFor({ ...DEFAULT_VIEW, ...view }));
+      void sessions[index].load(run);
+    }
+  }, [JSON.stringify(openings)]);
+  useEffect(
+    () => () => {
+      player.pause();
+      for (const session of sessions) session.close();
+    },
+    [],
+  );
+
+  const error = sessions.find((session) => session.error.value)?.error.value;
+  const problem = error ?? sessions.find((session) => session.delay.value)?.delay.value;
+  const range = unionOf(sessions.map((session) => session.range.value));
+  const picking = part.inspect ? { chosen, onChoose: setChosen } : undefined;
+  const { rows, columns } = terrainOf(openings[0].run.world);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys pressed on the controls inside it
+    <div class="runs" onKeyDown={(event) => runShortcut(event, playerShortcuts(player))}>
+      <Transport player={player} entry={inCommon(entries)} />
+      {problem && (
+        <Notice tone={error ? "error" : "info"}>
+          <p>{problem}</p>
+        </Notice>
+      )}
+      <div class="panels" data-count={sessions.length} data-strip={columns > 4 * rows ? "" : undefined}>
+        {sessions.map((_, index) => (
+          <Panel key={index} part={part} index={index} player={player} range={range} picking={picking} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+interface PanelProps {
+  part: PlayerPart;
+  index: number;
+  player: Player;
+  range: Range | null;
+  picking?: Picking;
+}
+
+function Panel({ part, index, player, range, picking }: PanelProps) {
+  const [opening, entry, session] = [part.openings[index], part.entries[index], player.sessions.value[index]];
+  const snapshot = session.snapshot.value;
+  const { world } = session.run.value ?? opening.run;
+  const [lit, setLit] = useState<number[]>([]);
+  const scene = useMemo(
+    () => ({
+      ...sceneOf(world, snapshot, { ...DEFAULT_VIEW, ...opening.view }, range),
+      marks: lit.map((state) => ({ state, tone: "lit" as const })),
+    }),
+    [world, snapshot, String(range), lit],
+  );
+  const racing = player.racing.value;
+  // Going update by update, the cell of interest is the one just updated.
+  const fine = player.lastUnit.value !== "iteration" && !racing;
+  const state = picking?.chosen ?? (fine ? (snapshot?.focus ?? null) : null);
+  const at = { unit: "update", count: snapshot?.clock.update ?? 0 } as const;
+  return (
+    <div class="panel">
+      <div>
+        <Board scene={scene} opening={{ ...opening, at }} picking={picking}>
+          {snapshot && part.openings.length > 1 && (
+            <span>
+              {formatQuantity(snapshot.clock.iteration, entry.iteration)}
+              {snapshot.status === "converged" && ", converged"}
+            </span>
+          )}
+        </Board>
+        {part.code && <Pseudocode lines={entry.pseudocode} lit={racing ? null : snapshot?.line} />}
+      </div>
+      {picking && (
+        <div class="panel-why">
+          {state === null ? (
+            <p class="panel-hint">Step forward, or pick a cell, to see the arithmetic behind a number.</p>
+          ) : (
+            <Inspector
+              session={session}
+              entry={entry}
+              terrain={scene.terrain}
+              state={state}
+              racing={racing}
+              latest={picking.chosen === null}
+              onClose={picking.chosen === null ? undefined : () => picking.onChoose(null)}
+              onPoint={setLit}
+            />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
