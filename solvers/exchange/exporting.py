@@ -21,7 +21,7 @@ from solvers.run import Run
 from solvers.schema import Description
 from solvers.solve import solve
 from solvers.timeline import Timeline
-from solvers.world import World
+from solvers.world import BUILT_IN_TILES, Tile, World
 
 What = Literal["world", "run", "mdp", "values", "q", "policy", "curves", "request"]
 Format = Literal["json", "csv", "latex", "curl", "python"]
@@ -118,8 +118,14 @@ def pretty_json(document: object) -> bytes:
 
 
 def _world_document(world: World) -> dict[str, Any]:
-    """Every setting, so that the file keeps its meaning; of a tile, only what was given."""
-    tiles = {n: tile.model_dump(mode="json", exclude_unset=True) for n, tile in world.tiles.items()}
+    """Every setting, so that the file keeps its meaning; of a tile, only what sets it apart."""
+
+    def own_fields(name: str, tile: Tile) -> dict[str, Any]:
+        plain = BUILT_IN_TILES.get(name, Tile())
+        differing = {field for field, value in tile if value != getattr(plain, field)}
+        return tile.model_dump(mode="json", include=differing)
+
+    tiles = {name: own_fields(name, tile) for name, tile in world.tiles.items()}
     return world.model_dump(mode="json") | {"tiles": tiles}
 
 

@@ -14,7 +14,7 @@ import { Fault, useTask } from "./task";
 const TYPING_SECONDS = 0.15;
 /** A longer text would make the box slow, so it is imported unseen. */
 const LONGEST_SHOWN = 100_000;
-const EXAMPLES = "Paste or type a map, or drop a file.\n\n#######\n#S...G#\n#######\n\nSFFF\nFHFG\n\n_ _ 1\nS # -1";
+const EXAMPLES = "Type, paste or drop a map:\n\n#######\n#S...G#\n#######\n\nSFFF\nFHFG\n\n_ _ 1\nS # -1";
 const MEANINGS = {
   "": "Choose…",
   wall: "Wall",

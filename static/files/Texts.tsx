@@ -2,8 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { call, siteUrl } from "../api/http";
 import type { Lab } from "../playground/lab";
 import { Select } from "../ui/fields";
-import { Actions } from "./Pictures";
-import { Download, useMoment } from "./taking";
+import { Actions, Download, useMoment } from "./taking";
 import { Fault, useTask } from "./task";
 
 const LONGEST_SHOWN = 20_000;

@@ -1,10 +1,10 @@
 // A run as a GIF. It is replayed on a connection of its own, so the page stays where it is.
-import { applyPalette, GIFEncoder, quantize } from "gifenc";
 import type { Moment, Run, Snapshot, Unit } from "../api/types";
 import { type Scene, sceneOf, tablesFor, type View } from "../grid/scene";
 import { stageOf } from "../run/catalogue";
 import { Session } from "../run/session";
 import { drawOn, type Figure } from "./figure";
+import { Gif } from "./gif";
 
 const MOST_FRAMES = 60;
 const TIMING_MS = { whole: 8000, slowest: 600, ending: 2000 };
@@ -36,21 +36,18 @@ export async function record(film: Film, signal: AbortSignal, onProgress: (share
   try {
     const counts = countsUpTo((await arrive(session.load(run, until))).clock[unit]);
     const range = session.range.value;
-    const [gif, canvas] = [GIFEncoder(), document.createElement("canvas")];
+    const [gif, canvas] = [new Gif(), document.createElement("canvas")];
     const context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
     for (const [index, count] of counts.entries()) {
       const last = index === counts.length - 1;
       const snapshot = await arrive(session.seek(last ? until : { unit, count }));
       const scene = sceneOf(stageOf(run, snapshot.stage).world, snapshot, view, range);
       const { width, height } = drawOn(canvas, film.frame(scene, snapshot), 1);
-      const { data } = context.getImageData(0, 0, width, height);
-      const palette = quantize(data, 256);
       const delay = last ? TIMING_MS.ending : Math.min(TIMING_MS.whole / counts.length, TIMING_MS.slowest);
-      gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay });
+      gif.add(context.getImageData(0, 0, width, height), delay);
       onProgress((index + 1) / counts.length);
     }
-    gif.finish();
-    return new Blob([gif.bytes()], { type: "image/gif" });
+    return gif.toBlob();
   } finally {
     session.close();
   }

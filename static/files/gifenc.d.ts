@@ -1,10 +1,15 @@
 // The part of gifenc that is used here; it ships no types.
 declare module "gifenc" {
-  type Colours = number[][];
-  export function quantize(rgba: Uint8ClampedArray, most: number): Colours;
-  export function applyPalette(rgba: Uint8ClampedArray, palette: Colours): Uint8Array;
+  interface FrameOptions {
+    palette: number[][];
+    delay: number;
+    transparent: boolean;
+    transparentIndex: number;
+    dispose: number;
+  }
+  export function nearestColorIndex(palette: number[][], colour: number[]): number;
   export function GIFEncoder(): {
-    writeFrame(indices: Uint8Array, width: number, height: number, options: { palette: Colours; delay: number }): void;
+    writeFrame(indices: Uint8Array, width: number, height: number, options: FrameOptions): void;
     finish(): void;
     bytes(): Uint8Array<ArrayBuffer>;
   };

@@ -1,7 +1,9 @@
 // The ways to take an export away.
+import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Moment } from "../api/types";
 import type { Lab } from "../playground/lab";
+import { saveFile } from "../ui/download";
 import { Select } from "../ui/fields";
 
 export const END: Moment = { unit: "iteration", count: Number.MAX_SAFE_INTEGER };
@@ -10,6 +12,15 @@ export function useAddress(blob?: Blob): string | undefined {
   const address = useMemo(() => blob && URL.createObjectURL(blob), [blob]);
   useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
   return address;
+}
+
+export function Actions({ choices, children }: { choices: ComponentChildren; children: ComponentChildren }) {
+  return (
+    <div class="row spread">
+      <div class="row">{choices}</div>
+      <div class="row export-buttons">{children}</div>
+    </div>
+  );
 }
 
 interface DownloadProps {
@@ -28,9 +39,7 @@ export function Download({ lab, ending, label, primary, make }: DownloadProps) {
       .toLowerCase()
       .replaceAll("×", "x")
       .match(/[\p{L}\p{N}]+/gu) ?? ["world"];
-    const href = URL.createObjectURL(await make());
-    Object.assign(document.createElement("a"), { href, download: words.join("-").slice(0, 60) + ending }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(await make(), words.join("-").slice(0, 60) + ending);
   }
   return (
     <button type="button" class={primary ? "primary" : undefined} disabled={!make} onClick={save}>

@@ -67,7 +67,7 @@ export function pixelOf(hex: string): Pixel {
   return (0xff000000 | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16)) >>> 0;
 }
 
-const channels = (pixel: Pixel) => [pixel & 0xff, (pixel >> 8) & 0xff, (pixel >> 16) & 0xff];
+export const channels = (pixel: Pixel) => [pixel & 0xff, (pixel >> 8) & 0xff, (pixel >> 16) & 0xff];
 
 export const cssOf = (pixel: Pixel) => `rgb(${channels(pixel).join(",")})`;
 

@@ -39,49 +39,51 @@ export function Marking({ run, entry, kind, title, verdict, children }: Props) {
   }, [verdict]);
 
   const terrain = terrainOf(run.world);
+  const grid = useRef<HTMLElement>(null);
+  function ask(state: number | null) {
+    choose(state);
+    // In one column, this brings the explanation under the grid into sight.
+    grid.current?.scrollIntoView({ block: "start" });
+  }
   // The right table is not given away before an answer is handed in.
   const snapshot = verdict && session.run.value === run ? session.snapshot.value : null;
   const scene = useMemo(() => {
     const view = { ...DEFAULT_VIEW, layer: kind === "q" ? kind : DEFAULT_VIEW.layer };
     const wrong = new Set(verdict?.wrong.map(({ state }) => state));
-    const marks = [
-      ...Array.from(wrong, (state): Mark => ({ state, tone: "wrong" })),
-      ...lit.map((state): Mark => ({ state, tone: "lit" })),
-    ];
+    const marks = lit.map((state): Mark => ({ state, tone: "lit" }));
     const shown = sceneOf(run.world, snapshot, view, session.range.value);
     return {
       ...shown,
       marks,
       suboptimal: Uint8Array.from(terrain.ground, (_, state) => +wrong.has(state)),
+      flagged: "yours is wrong",
       focus: null,
       changed: undefined,
     };
   }, [run, kind, verdict, snapshot, lit]);
+  const caption = `The right table${verdict?.wrong.length ? ", with your errors marked" : ""}. Choose a cell.`;
 
   return (
     <>
       <div class="homework-column">
         {children}
-        <figure class="homework-grid" aria-busy={session.busy.value}>
+        <figure ref={grid} class="homework-grid" aria-busy={session.busy.value}>
           <div style={{ "--aspect": terrain.columns / terrain.rows }}>
             <GridView
               scene={scene}
               label="The right table"
               chosen={chosen}
-              onChoose={snapshot ? choose : undefined}
-              zoomable={terrain.ground.length > 100}
+              onChoose={snapshot ? ask : undefined}
+              zoomable={Math.max(terrain.rows, terrain.columns) > 8}
+              bar={<p class="muted">{verdict ? caption : title}</p>}
             />
           </div>
-          <figcaption class="muted">
-            {verdict &&
-              `The right table${verdict.wrong_count ? "; yours differs at each ×" : ""}. Choose a cell to see why.`}
-          </figcaption>
         </figure>
       </div>
       <div class="homework-column">
         <div ref={summary} class="homework-verdict">
           {verdict ? (
-            <Summary verdict={verdict} terrain={terrain} chosen={chosen} onChoose={choose} />
+            <Summary verdict={verdict} terrain={terrain} chosen={chosen} onChoose={ask} />
           ) : (
             <>
               <p class="story">
@@ -90,7 +92,7 @@ export function Marking({ run, entry, kind, title, verdict, children }: Props) {
               </p>
               <p class="muted">
                 Rounding is allowed for, and any of several tied actions passes. If the table is wrong, the check looks
-                for the slip that would make it right.
+                for the mistake behind it.
               </p>
             </>
           )}
@@ -131,7 +133,7 @@ function Summary({ verdict, terrain, chosen, onChoose }: SummaryProps) {
       </Notice>
       {explanations.length > 0 && (
         <section class="slips">
-          <h3>{explanations.length > 1 ? "Any of these slips gives" : "This slip gives"} your whole table</h3>
+          <h3>{explanations.length > 1 ? "Any of these mistakes gives" : "This mistake gives"} your whole table</h3>
           {explanations.map(({ message }) => (
             <p key={message} class="story">
               {polish(message)}
