@@ -50,7 +50,7 @@ export function GridView({
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(frame);
   const [zoomed, setZoomed] = useState({ zoom: WHOLE, rows, columns });
-  const clicked = useRef(false);
+  const [clicked, setClicked] = useState(false);
   const [spoken, setSpoken] = useState<number | null>(null);
   const zoom = zoomed.rows === rows && zoomed.columns === columns ? zoomed.zoom : WHOLE;
   const setZoom = zoomable ? (next: typeof zoom) => setZoomed({ zoom: next, rows, columns }) : undefined;
@@ -83,7 +83,7 @@ export function GridView({
 
   function onKeyDown(event: KeyboardEvent) {
     // After a click on a cell, the arrow keys go on stepping the run. They walk the grid once Tab has led here.
-    const leftToPage = ignoreArrows || (clicked.current && !brush);
+    const leftToPage = ignoreArrows || (clicked && !brush);
     const action = leftToPage || event.altKey || event.metaKey ? undefined : ARROW_KEYS[event.key];
     if (action && onChoose) {
       const next = moveCursor(DIRECTIONS[action]);
@@ -116,17 +116,18 @@ export function GridView({
         ref={frame}
         class="grid-surface"
         data-mode={brush ? "draw" : zoom.factor > 1 ? "pan" : onChoose ? "choose" : undefined}
+        data-clicked={clicked || undefined}
         role="application"
         aria-roledescription="grid"
         aria-label={`${label}: ${rows} rows, ${columns} columns. Arrow keys read the cells${brush ? "; Enter draws" : ""}.`}
         tabIndex={onChoose ? 0 : undefined}
         onKeyDown={onKeyDown}
         onBlur={() => {
-          clicked.current = false;
+          setClicked(false);
           setSpoken(null);
         }}
         onPointerDown={(event) => {
-          clicked.current = true;
+          setClicked(true);
           gestures.down(event);
         }}
         onPointerMove={gestures.move}

@@ -28,7 +28,7 @@ function paintFrame({ pen, camera: { cell }, pixels, centre }: Easel, state: num
 }
 
 function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): void {
-  const { pen, scene, camera, pixels, centre, solid } = easel;
+  const { pen, camera, palette, pixels, centre, solid } = easel;
   const { cell } = camera;
   const colour = inkOn(pixels[state]);
   const caption = kind === "floor" ? "" : kind;
@@ -55,7 +55,12 @@ function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): voi
   }
   const inset = cell * 0.44;
   const top = y - inset + size * 0.5;
-  if (kind === "start") pen.text(cell >= 100 && !scene.q ? kind : "S", x - inset, top, { ...style, anchor: "start" });
+  if (kind === "start") {
+    const badge = offset([x, y], DIRECTIONS.up_left, inset - size * 0.65);
+    pen.stroke(circle(badge, size * 0.75), { colour: palette.paper, width: 2, opacity: 0.8 });
+    pen.fill(circle(badge, size * 0.75), palette.start);
+    pen.text("S", ...badge, { colour: palette.paper, size, weight: 700 });
+  }
   if (amount) pen.text(amount, x + inset, top, { ...style, anchor: "end" });
 }
 

@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
 import { siteUrl, sleep } from "../api/http";
-import { formatCount } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import type { Lab } from "./lab";
 
@@ -48,9 +47,7 @@ export function Messages({ lab }: { lab: Lab }) {
       )}
       {offer && !error.value && (
         <Notice onDismiss={() => lab.declineOffer()}>
-          <p>
-            The change restarted the run from {lab.entry.value.iteration} {formatCount(offer.clock.iteration)}.
-          </p>
+          <p>The change has restarted the run.</p>
           <button type="button" onClick={() => lab.carryOn()}>
             Keep what was learned
           </button>

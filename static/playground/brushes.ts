@@ -98,7 +98,9 @@ export class Toolbox {
     let stroke = {};
     const extend = (states: number[]) => {
       const tile = this.tileOf(tool);
-      if (tile) lab.editWorld(paintTile(lab.setup.value.world, states, ...tile), stroke);
+      // A cliff needs its start, so a stroke that crosses one leaves it be.
+      const covered = states.filter((state) => tool !== "cliff" || !lab.terrain.value.ground[state].start);
+      if (tile) lab.editWorld(paintTile(lab.setup.value.world, covered, ...tile), stroke);
       else lab.problem.value = "A cliff sends the agent back to the start. Draw a start first.";
     };
     const begin = (state: number) => {

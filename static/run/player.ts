@@ -5,8 +5,9 @@ import type { Session } from "./session";
 
 /** Units a second. */
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 10_000, Infinity];
-/** Computing time for one frame, which is also the longest that Pause waits. */
+/** Computing time for one frame. */
 const FRAME_BUDGET_MS = 4;
+const SKIP_BUDGET_MS = 150;
 const FAR = 1e9;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -86,8 +87,15 @@ export class Player {
     return this.seek({ unit: "update", count: 0 });
   }
 
+  /** Jumps over what has been run already, then goes on in long frames, so that a long run shows its progress. */
   finish(): Promise<void> {
-    return this.search(() => this.seekAll({ unit: "iteration", count: FAR }));
+    return this.search(async () => {
+      const epoch = this.epoch;
+      await this.seekAll({ unit: "iteration", count: this.snapshot.value?.furthest.iteration ?? 0 });
+      while (epoch === this.epoch && !this.done.value) {
+        if (!(await this.advance(FAR, SKIP_BUDGET_MS, "iteration"))) return;
+      }
+    });
   }
 
   until(condition: Condition, state?: number): Promise<void> {

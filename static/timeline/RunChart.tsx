@@ -27,7 +27,7 @@ export function RunChart({ session, player, entry, curve }: Props) {
         series={series}
         xName={entry.iteration}
         log={curve.log}
-        xMax={Math.min(horizonOf(player), roundBeyond(x.at(-1) ?? 0))}
+        xMax={Math.min(horizonOf(player), roundBeyond(session.logs.reached))}
         marker={x.length ? marker : undefined}
         onPick={(count) => player.seek({ unit: "iteration", count })}
       />

@@ -79,7 +79,7 @@ export function Scrubber({ player, entry }: Props) {
   const horizon = held?.horizon ?? horizonOf(player);
   const counted = `${capitalise(entry.iteration)} ${formatCount(count)}`;
   const moment = entry.units.length > 1 ? counted : count ? "Solved" : "Not solved";
-  const [doing, tally] = snapshot ? detailOf(snapshot, entry) : [];
+  const [doing, tally] = snapshot ? detailOf(snapshot, entry) : [player.busy.value ? "preparing…" : ""];
   async function scrub(to: number) {
     // The thumb and its scale hold still until the server has caught up.
     const mine = { count: to, horizon };

@@ -126,8 +126,8 @@ function optionsFor(
         distr: log ? 3 : 1,
         range: (_, low, high) => {
           if (low === null) return log ? [0.01, 1] : [0, 1];
-          if (low === high && !log)
-            return [yRange[0] ?? low - (Math.abs(low) || 1), yRange[1] ?? high + (Math.abs(high) || 1)];
+          if (high - low < 1e-20 && !log)
+            return [yRange[0] ?? low - Math.max(Math.abs(low), 1), yRange[1] ?? high + Math.max(Math.abs(high), 1)];
           const [below, above] = log ? UPlot.rangeLog(low, high, 10, true) : UPlot.rangeNum(low, high, 0.1, true);
           return [yRange[0] ?? below, yRange[1] ?? above];
         },
@@ -141,7 +141,7 @@ function optionsFor(
         grid: { show: false },
         ...(logX ? { splits: decades } : !continuous && { incrs: WHOLE_STEPS }),
       },
-      { ...axis, size: 48, gap: 6, space: 18, ...(log && { splits: decades }) },
+      { ...axis, size: 48, gap: 6, space: (plot) => Math.max(18, plot.height / 10), ...(log && { splits: decades }) },
     ],
     series: [
       {},

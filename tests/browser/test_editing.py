@@ -34,7 +34,7 @@ def test_every_brush_then_undo_redo_and_a_reload(open_run):
     lab = open_run(BLANK, "value_iteration")
     strokes = [
         ("Start", [(3, 0)]),
-        ("Cliff", [(3, 1), (3, 4)]),
+        ("Cliff", [(3, 0), (3, 4)]),
         ("Jump", [(1, 0), (2, 5)]),
         ("Wind", [(1, 1)]),
         ("Ice", [(1, 2)]),
