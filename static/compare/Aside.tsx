@@ -96,7 +96,7 @@ function RunNotes({ comparison }: { comparison: Comparison }) {
   const notes = desk.design.value.members.flatMap(({ algorithm }, index) => {
     const undercounted = comparison.align.value === "step" && algorithm.method === "direct";
     const own = [...(frame?.snapshots[index]?.notes ?? []), ...(undercounted ? [DIRECT_SOLVE] : [])];
-    return own.map((note) => `${letterOf(index)}: ${note}`);
+    return own.map((note) => `Run ${letterOf(index)}. ${note}`);
   });
   return <Remarks notes={notes} />;
 }

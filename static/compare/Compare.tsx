@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { AddRun, WorldChoice } from "../lineup/controls";
 import { DeskPage } from "../lineup/DeskPage";
 import { playerShortcuts, runShortcut } from "../timeline/keys";
-import { TabsOrSelect } from "../ui/fields";
+import { CheckField, TabsOrSelect } from "../ui/fields";
 import { Aside } from "./Aside";
 import { Curves } from "./Curves";
 import type { Comparison } from "./comparison";
@@ -60,6 +60,11 @@ export function Compare({ comparison }: { comparison: Comparison }) {
               value={comparison.layer.value}
               options={Object.fromEntries(comparison.layers.value.map((layer) => [layer, COMPARED_LAYERS[layer]]))}
               onChange={(layer) => comparison.showLayer(layer)}
+            />
+            <CheckField
+              label="Numbers"
+              value={desk.view.value.numbers}
+              onChange={(numbers) => desk.look({ numbers })}
             />
           </div>
           <Panels comparison={comparison} />

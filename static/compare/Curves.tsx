@@ -15,7 +15,7 @@ import { horizonOf } from "./Timeline";
 const ABSENT = new Session();
 /** Single episodes are so noisy that overlaid curves would hide each other. */
 const NOISY = ["returns", "lengths"] as const;
-const SMOOTH_POINTS = 50;
+const SMOOTH_POINTS = 25;
 
 /** One curve of every run, overlaid. A click goes to that moment. */
 export function Curves({ comparison }: { comparison: Comparison }) {

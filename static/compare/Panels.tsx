@@ -27,18 +27,16 @@ function arrange(count: number, { rows, columns }: Terrain, width: number, heigh
   const options = Array.from({ length: count }, (_, index) => {
     const [across, down] = [index + 1, Math.ceil(count / (index + 1))];
     const wide = (width - GAP * (across - 1)) / across;
-    const head = (wide < ONE_LINE ? 3.25 : 2.25) * rem;
-    const high = (height - GAP * (down - 1)) / down - head;
-    const fitted = Math.min((wide - 4) / columns, (high - 4) / rows, LARGEST_CELL);
-    const cell = fitted >= 8 ? Math.floor(fitted) : Math.max(fitted, 0);
-    const panel = Math.min(wide, Math.max(cell * columns + 4, wide < ONE_LINE ? 15 * rem : ONE_LINE));
-    return {
-      across,
-      cell: across > 1 && wide < NARROWEST ? -1 : cell,
-      panel,
-      head,
-      grid: Math.max(cell * rows + 4, 40),
-    };
+    function fit(head: number) {
+      const high = (height - GAP * (down - 1)) / down - head;
+      const fitted = Math.min((wide - 4) / columns, (high - 4) / rows, LARGEST_CELL);
+      const cell = fitted >= 8 ? Math.floor(fitted) : Math.max(fitted, 0);
+      const panel = Math.min(wide, Math.max(cell * columns + 4, 17 * rem));
+      const cramped = across > 1 && wide < NARROWEST;
+      return { across, cell: cramped ? -1 : cell, panel, head, grid: Math.max(cell * rows + 4, 40) };
+    }
+    const oneLine = fit(2.25 * rem);
+    return oneLine.panel >= ONE_LINE ? oneLine : fit(3.25 * rem);
   });
   return options.reduce((best, option) => (option.cell > best.cell ? option : best));
 }
@@ -51,7 +49,7 @@ export function Panels({ comparison }: { comparison: Comparison }) {
   const terrain = comparison.terrain.value;
   const count = comparison.entries.value.length;
   const { across, panel, head, grid } = useMemo(
-    () => arrange(count, terrain, width, stacked ? Math.max(0.62 * innerHeight, 190 * count) : height),
+    () => arrange(count, terrain, width, stacked ? Math.max(0.73 * innerHeight, 190 * count) : height),
     [count, terrain, width, stacked || height],
   );
   const style = {

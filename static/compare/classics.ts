@@ -13,6 +13,8 @@ interface Words {
   prompt: string;
   /** A span of the opening curve that shows the point. */
   limits?: Range;
+  /** A span of values to colour, where the early ones lie outside that of the answer. */
+  span?: Range;
 }
 
 export type Classic = Example<Lineup, Outlook> & Words;
@@ -47,6 +49,7 @@ const RECIPES: Recipe[] = [
       "Both end on the same values. Here the sweeps in place get there far sooner.",
     ],
     prompt: "Click a cell in the bottom row to see which values each run read.",
+    span: [0, 25],
     preset: "jumps",
     algorithms: [{ name: "value_iteration" }, { name: "value_iteration", in_place: true }],
     view: { at: 1, curve: "changes" },
@@ -94,8 +97,8 @@ const RECIPES: Recipe[] = [
     limits: [-120, 0],
     preset: "cliff",
     algorithms: ["sarsa", "q_learning"].map((name) => ({ name, alpha: 0.5, episodes: 500 })),
-    seed: 1,
-    view: { at: END, curve: "returns" },
+    seed: 7,
+    view: { at: END, curve: "returns", numbers: false },
   },
 ];
 

@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { TableName } from "../api/types";
-import { layersOf, tablesFor, viewFor } from "../grid/scene";
+import { layersOf, sceneOf, tablesFor, viewFor } from "../grid/scene";
 import type { Desk } from "../lineup/desk";
 import { entriesOf, type Lineup, labelsOf, nounFor, runsOf, sharedCurves } from "../lineup/lineup";
 import type { Catalogue } from "../run/catalogue";
@@ -8,7 +8,7 @@ import { SPEEDS, speedFor } from "../run/player";
 import { terrainOf } from "../world/terrain";
 import type { Classic } from "./classics";
 import { Lockstep } from "./lockstep";
-import { scenesOf } from "./scenes";
+import { asDifferences, onOneScale } from "./scenes";
 import { type Alignment, COMPARED_LAYERS, type ComparedLayer, END, type Outlook } from "./sheet";
 
 /** The state of the Compare page: the sheet that is open, and the runs that play it. */
@@ -38,18 +38,22 @@ export class Comparison {
     return state !== null && state < this.terrain.value.ground.length ? state : null;
   });
   readonly asked = computed(() => Math.min(this.desk.view.value.asked, this.entries.value.length - 1));
+  private readonly numbers = computed(() => this.desk.view.value.numbers);
   private readonly views = computed(() => {
-    const layer = this.layer.value;
-    return this.entries.value.map((entry) => ({ ...viewFor(entry), layer: layer === "difference" ? "values" : layer }));
+    const [layer, numbers] = [this.layer.value, this.numbers.value];
+    return this.entries.value.map((entry) => ({
+      ...viewFor(entry),
+      numbers,
+      layer: layer === "difference" ? "values" : layer,
+    }));
   });
-  readonly scenes = computed(() =>
-    scenesOf(
-      this.desk.design.value.world,
-      this.player.frame.value,
-      this.views.value,
-      this.layer.value === "difference",
-    ),
-  );
+  readonly scenes = computed(() => {
+    const frame = this.player.frame.value;
+    const range = this.desk.example.value?.span ?? frame?.range ?? null;
+    const { world } = this.desk.design.value;
+    const scenes = this.views.value.map((view, index) => sceneOf(world, frame?.snapshots[index] ?? null, view, range));
+    return this.layer.value === "difference" ? asDifferences(scenes) : onOneScale(scenes);
+  });
 
   constructor(
     readonly catalogue: Catalogue,
@@ -98,7 +102,12 @@ export class Comparison {
 
   private pace(): void {
     const cells = this.terrain.value.ground.length;
-    const slowest = Math.min(...this.entries.value.map((entry) => speedFor(entry, cells)));
+    const { members } = this.desk.design.value;
+    // However few its episodes, a run should last some seconds.
+    const slowest = Math.min(
+      ...this.entries.value.map((entry) => speedFor(entry, cells)),
+      ...members.map(({ algorithm }) => Number(algorithm.episodes) / 25 || Infinity),
+    );
     // Work comes about a grid's worth to an iteration.
     const speed = Math.max(slowest, 2) * (this.align.value === "step" ? cells : 1);
     this.player.unit.value = this.align.value;

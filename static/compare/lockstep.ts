@@ -17,7 +17,7 @@ export interface Frame {
 
 /** Computing time for a look ahead, which gives a short run its whole curve and timeline at once. */
 const SCOUT_MS = 40;
-/** How long the last frame may stay up while a slider is dragged. */
+/** How long the last frame may stay up while a slider is dragged, and a seek may take before Pause is offered. */
 const GRACE_MS = 200;
 
 /** Plays several runs on one clock: iterations, or work done. */
@@ -42,6 +42,7 @@ export class Lockstep extends Player {
     const sessions = runs.map((_, index) => this.sessions.value[index] ?? new Session(tables));
     for (const spare of this.sessions.value.slice(runs.length)) spare.close();
     this.pause();
+    this.heading = undefined;
     this.ends = new Map();
     this.sessions.value = sessions;
     this.loading.value = true;
@@ -87,29 +88,33 @@ export class Lockstep extends Player {
     return this.stepBy(-1);
   }
 
-  /** Pause leaves each run wherever it has got, so they then meet at the one furthest behind. */
-  override async finish(): Promise<void> {
-    const load = this.loads;
-    await super.finish();
-    const running = this.sessions.value.flatMap(({ snapshot }) =>
-      snapshot.value?.status === "running" ? [snapshot.value] : [],
-    );
-    if (running.length === 0 || load !== this.loads || this.busy.value) return;
-    await this.goTo(Math.min(...running.map(({ clock }) => clock[this.unit.value])));
+  override finish(): Promise<void> {
+    return this.goTo(END);
   }
 
   protected override async seekAll(at: Moment, leader?: Session): Promise<void> {
     if (this.loading.value) return;
-    // A seek that cut into Play wins over the frame that was on its way.
-    if (leader) return this.heading && !this.playing.value ? this.seekAll(this.heading) : this.gather(at.count, leader);
+    if (leader) {
+      // A seek that cut into Play wins over the frame that was on its way.
+      await (this.heading && !this.playing.value ? this.seekAll(this.heading) : this.gather(at.count, leader));
+      return;
+    }
     const heading = { ...at };
     this.heading = heading;
-    await this.gather(at.count);
-    if (this.heading === heading) this.heading = undefined;
+    const slow = setTimeout(() => {
+      if (this.heading === heading) this.searching.value = true;
+    }, GRACE_MS);
+    const behind = await this.gather(at.count);
+    clearTimeout(slow);
+    if (this.heading !== heading) return;
+    this.heading = undefined;
+    this.searching.value = false;
+    // Pause leaves each run wherever it has got, so they then meet at the one furthest behind.
+    if (behind !== undefined) await this.seekAll({ ...at, count: behind });
   }
 
-  /** Brings the runs to `count`, and shows them if all arrive. */
-  private async gather(count: number, leader?: Session): Promise<void> {
+  /** Brings the runs to `count` and shows them. If any was stopped short, it gives the least count instead. */
+  private async gather(count: number, leader?: Session): Promise<number | undefined> {
     const [load, unit, sessions, { ends }] = [this.loads, this.unit.value, this.sessions.value, this];
     const snapshots = await Promise.all(
       sessions.map(async (session) => {
@@ -124,7 +129,8 @@ export class Lockstep extends Player {
     const overtaken = sessions.some((session, index) => !snapshots[index] && !session.error.value);
     if (overtaken || load !== this.loads) return;
     const counts = snapshots.map((snapshot) => snapshot?.clock[unit] ?? 0);
-    if (snapshots.some((snapshot, index) => snapshot?.status === "running" && counts[index] < count)) return;
+    const short = counts.filter((reached, index) => snapshots[index]?.status === "running" && reached < count);
+    if (short.length > 0) return Math.min(...short);
     const range = unionOf(sessions.map((session, index) => (snapshots[index] ? session.range.value : null)));
     this.show({ snapshots, unit, range, count: Math.min(count, Math.max(...counts)) });
   }

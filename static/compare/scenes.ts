@@ -1,17 +1,14 @@
-import type { World } from "../api/types";
 import { extentOf, unionOf } from "../grid/scale";
-import { type Scene, sceneOf, type View } from "../grid/scene";
-import type { Frame } from "./lockstep";
+import type { Scene } from "../grid/scene";
 
-/** The picture of each run, on one colour scale. With `difference`, all but the first show how far they are from it. */
-export function scenesOf(world: World, frame: Frame | null, views: View[], difference: boolean): Scene[] {
-  const scenes = views.map((view, index) =>
-    sceneOf(world, frame?.snapshots[index] ?? null, view, frame?.range ?? null),
-  );
+export function onOneScale(scenes: Scene[]): Scene[] {
   const range = unionOf(scenes.map((scene) => scene.range)) ?? scenes[0].range;
-  const [first, ...others] = scenes.map((scene) => ({ ...scene, range }));
-  if (!difference) return [first, ...others];
+  return scenes.map((scene) => ({ ...scene, range }));
+}
 
+/** The first scene as it is, and how far each of the others is from it, on a scale that those share. */
+export function asDifferences([first, ...others]: Scene[]): Scene[] {
+  const { range } = first;
   const gaps = others.map((scene) => subtract(scene, first));
   const widest = Math.max(...(unionOf(gaps.map(({ field }) => extentOf(field ?? []))) ?? [0]).map(Math.abs));
   // The floor keeps rounding error from being coloured as if it mattered.
@@ -19,13 +16,16 @@ export function scenesOf(world: World, frame: Frame | null, views: View[], diffe
   return [first, ...gaps.map((scene): Scene => ({ ...scene, range: [-reach, reach] }))];
 }
 
+/** Equal infinities do not differ, and nor do numbers that only rounding sets apart. */
+const gap = (value: number, base: number) => (value === base || Math.abs(value / base - 1) < 1e-12 ? 0 : value - base);
+
 /** A cell has a difference only once both runs have a value for it. */
 function subtract(scene: Scene, { field: base, known }: Scene): Scene {
   return {
     ...scene,
     title: "Differences",
-    // Equal infinities do not differ.
-    field: base && scene.field?.map((value, state) => (value === base[state] ? 0 : value - base[state])),
+
+    field: base && scene.field?.map((value, state) => gap(value, base[state])),
     known: scene.known?.map((flag, state) => flag & (known?.[state] ?? 1)) ?? known,
   };
 }

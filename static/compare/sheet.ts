@@ -25,6 +25,7 @@ export interface Outlook {
   /** The moment, as a count of `align`. */
   at: number;
   layer: ComparedLayer;
+  numbers: boolean;
   curve: string;
   /** The chosen cell, and the run that explains it. */
   state: number | null;
@@ -47,6 +48,7 @@ export function checkComparison(
       align: align === "step" ? align : "iteration",
       at: countOr(at, 0),
       layer: Object.hasOwn(COMPARED_LAYERS, layer) ? layer : "values",
+      numbers: view.numbers !== false,
       curve: String(curve),
       state: countOr(state, null),
       asked: countOr(asked, 0),

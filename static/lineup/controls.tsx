@@ -1,18 +1,18 @@
 // The controls that change a lineup.
 import { useEffect, useState } from "preact/hooks";
 import { siteUrl } from "../api/http";
-import type { Moment, Preset } from "../api/types";
+import type { Moment, Preset, World } from "../api/types";
 import { ParameterForm } from "../forms/ParameterForm";
 import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
 import { viewFor } from "../grid/scene";
-import { checkSaved, type Saved } from "../playground/saved";
+import { checkSaved, drawable, type Saved } from "../playground/saved";
 import { type Catalogue, stageOf } from "../run/catalogue";
 import { encodeLink } from "../run/link";
 import { Stored } from "../run/storage";
 import { NumberField } from "../ui/fields";
 import { Menu, Popover } from "../ui/Popover";
-import { terrainOf } from "../world/terrain";
-import { distinctionsOf, type Lineup, letterOf, type Member, moveTo, switchAlgorithm } from "./lineup";
+import { completeWorld, terrainOf } from "../world/terrain";
+import { distinctionsOf, type Lineup, letterOf, type Member, moveTo, switchAlgorithm, watchable } from "./lineup";
 import { Badge } from "./parts";
 
 export interface LineupProps {
@@ -22,13 +22,22 @@ export interface LineupProps {
   onChange: (change: Partial<Lineup>, group?: string) => void;
 }
 
-/** What is drawn in the playground, kept current while that is open in another tab. */
-function useDrawing(catalogue: Catalogue): Preset[] {
-  function read(): Preset[] {
-    const saved = new Stored<Saved>("drawing", 1).read((content) => checkSaved(content, catalogue));
-    const about = { name: "drawing", title: "Playground drawing", summary: "What you have in the playground." };
-    return saved ? [{ ...about, source: saved.title, ...stageOf(saved.run, saved.run.edits.length) }] : [];
-  }
+/** The world that is open in the playground, and the one last drawn there if that is another. */
+function readDrawings(catalogue: Catalogue): Preset[] {
+  const saved = new Stored<Saved>("drawing", 1).read((content) => checkSaved(content, catalogue));
+  const open = saved && stageOf(saved.run, saved.run.edits.length).world;
+  const drawn = new Stored<World>("drawn", 1).read((world) => (drawable(world) ? completeWorld(world) : null));
+  const worlds = {
+    "Playground drawing": open,
+    "My last drawing": JSON.stringify(drawn) === JSON.stringify(open) ? null : drawn,
+  };
+  const blank = { summary: "", source: "", algorithm: { name: "exact" } };
+  return Object.entries(worlds).flatMap(([title, world]) => (world ? [{ ...blank, name: title, title, world }] : []));
+}
+
+/** Kept current while the playground is open in another tab. */
+function useDrawings(catalogue: Catalogue): Preset[] {
+  const read = () => readDrawings(catalogue);
   const [drawing, setDrawing] = useState(read);
   useEffect(() => {
     const refresh = () => setDrawing(read());
@@ -41,19 +50,16 @@ function useDrawing(catalogue: Catalogue): Preset[] {
 export function WorldChoice({ catalogue, lineup, onChange }: LineupProps) {
   return (
     <WorldPicker
-      presets={[...useDrawing(catalogue), ...catalogue.presets]}
+      presets={[...useDrawings(catalogue), ...catalogue.presets]}
       title={lineup.title}
       onPick={({ world, title }) => onChange(moveTo(world, title, lineup))}
     />
   );
 }
 
-/** A solver with nothing to step through has no place on a timeline or a curve. */
-const watchable = ({ algorithms }: Catalogue) => algorithms.filter(({ curves }) => curves.length > 0);
-
 export function AddRun({ catalogue, lineup: { members }, onChange, most }: LineupProps & { most: number }) {
   const last = members[members.length - 1];
-  const items = watchable(catalogue).map((entry) => ({
+  const items = catalogue.algorithms.filter(watchable).map((entry) => ({
     label: entry.title,
     onPick: () => onChange({ members: [...members, switchAlgorithm(last, entry, catalogue)] }),
   }));
@@ -107,7 +113,7 @@ function RunSettings({ catalogue, lineup, onChange, index, fewest, at, close }: 
   return (
     <>
       <AlgorithmPicker
-        algorithms={watchable(catalogue)}
+        algorithms={catalogue.algorithms.filter(watchable)}
         entry={entry}
         onPick={(next) => change(switchAlgorithm(members[index], next, catalogue))}
       />

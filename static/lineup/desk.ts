@@ -28,7 +28,7 @@ export class Desk<Design, View, Ready extends Example<Design, View> = Example<De
   readonly view = computed(() => this.history.present.value.view);
   /** An example's words are true only of its very design. */
   readonly example = computed(() => this.examples.find(({ design }) => same(design, this.design.value)));
-  readonly isOwn = computed(() => same(this.own.value?.design, this.design.value));
+  readonly isOwn = computed(() => !this.example.value && same(this.own.value?.design, this.design.value));
   /** Told of each new design. `group` names the setting, if only one was changed. */
   onDesign: (group?: string) => void = () => {};
 
@@ -68,8 +68,8 @@ export class Desk<Design, View, Ready extends Example<Design, View> = Example<De
   edit(change: Partial<Design>, group?: string, view?: Partial<View>): void {
     const sheet = { design: { ...this.design.value, ...change }, view: { ...this.view.value, ...view } };
     batch(() => {
-      this.own.value = sheet;
       this.show(sheet, group);
+      if (!this.example.value) this.own.value = sheet;
     });
     this.keep();
   }

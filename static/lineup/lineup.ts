@@ -22,10 +22,14 @@ export const letterOf = (index: number) => String.fromCharCode(65 + index);
 export const entriesOf = ({ members }: Lineup, catalogue: Catalogue) =>
   members.map(({ algorithm }) => catalogue.entry(algorithm.name));
 
+/** A solver with nothing to step through has no place on a timeline or a curve. */
+export const watchable = ({ curves }: Entry) => curves.length > 0;
+
 /** Makes a lineup from outside safe to show, with every default written out, or throws. */
 export function checkLineup(lineup: Lineup, catalogue: Catalogue, [fewest, most]: [number, number]): Lineup {
   const { title, world, members } = lineup;
   if (!(members.length >= fewest && members.length <= most)) throw new Error("The number of runs is wrong.");
+  if (!entriesOf(lineup, catalogue).every(watchable)) throw new Error("An algorithm has nothing to watch.");
   const runs = members.map((member) => checkSaved({ run: { ...member, world } } as Saved, catalogue).run);
   return {
     title: String(title),
@@ -75,6 +79,12 @@ function wordFor(value: unknown): string {
   return value && typeof value === "object" ? Object.values(value).slice(0, 2).join(" from ") : String(value ?? "auto");
 }
 
+/** Switches whose two positions have names of their own. */
+const POSITIONS: Record<string, [off: string, on: string]> = {
+  in_place: ["synchronous", "in place"],
+  first_visit: ["every-visit", "first-visit"],
+};
+
 /** For each run, the settings that tell it from the others with its algorithm. */
 export function distinctionsOf({ members }: Lineup, catalogue: Catalogue): string[] {
   const settings = members.map(({ algorithm, seed }): Algorithm => ({ ...algorithm, seed }));
@@ -83,7 +93,11 @@ export function distinctionsOf({ members }: Lineup, catalogue: Catalogue): strin
     const { properties } = catalogue.entry(own.name).parameters;
     return Object.keys(own)
       .filter((name) => alike.some((other) => JSON.stringify(other[name]) !== JSON.stringify(own[name])))
-      .map((name) => `${shortName(name, properties?.[name])} ${wordFor(own[name]).replaceAll("_", " ")}`)
+      .map(
+        (name) =>
+          POSITIONS[name]?.[Number(own[name])] ??
+          `${shortName(name, properties?.[name])} ${wordFor(own[name]).replaceAll("_", " ")}`,
+      )
       .join(", ");
   });
 }

@@ -13,7 +13,10 @@ const colourOf = (index: number) => PALETTES[theme.value].series[index % COLOURS
 /** A run's letter, in the colour of its line. */
 export function Badge({ index }: { index: number }) {
   return (
-    <span class="badge" style={{ "--series": colourOf(index) }}>
+    <span
+      class="badge"
+      style={{ "--series": colourOf(index), borderStyle: strokeOf(index).dashed ? "dotted" : "solid" }}
+    >
       {letterOf(index)}
     </span>
   );

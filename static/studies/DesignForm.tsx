@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { Thumbnail } from "../forms/pickers";
 import { AddRun, RunButton, WorldChoice } from "../lineup/controls";
 import { entriesOf, nounFor } from "../lineup/lineup";
 import { Field, NumberField, SelectField } from "../ui/fields";
@@ -21,11 +22,15 @@ export function DesignForm({ bench }: { bench: Bench }) {
   return (
     <aside class="design scrolls" aria-label="Design of the study">
       <WorldChoice {...lineup} />
-      {design.edits.map(({ at }) => (
-        <p key={at.count} class="muted">
-          The world changes after {formatQuantity(at.count, at.unit)}.
-        </p>
-      ))}
+      <div class="worlds" style={{ "--rows": design.world.map.length }}>
+        <Thumbnail world={design.world} />
+        {design.edits.map(({ at, world }) => (
+          <>
+            <p class="muted">After {formatQuantity(at.count, at.unit)}</p>
+            {world && <Thumbnail world={world} />}
+          </>
+        ))}
+      </div>
       <section>
         <div class="row spread">
           <h3>Runs</h3>
@@ -55,7 +60,14 @@ export function DesignForm({ bench }: { bench: Bench }) {
           options={{ iterations, steps }}
           onChange={(along) => edit({ steps: along === "steps" ? FIRST_STEPS : null })}
         />
-        {design.steps !== null && <NumberField label={steps} value={design.steps} onChange={count("steps")} />}
+        {design.steps !== null && (
+          <NumberField
+            label={steps}
+            hint="Each run goes this far, however many episodes that takes."
+            value={design.steps}
+            onChange={count("steps")}
+          />
+        )}
       </section>
       <RangeFields bench={bench} />
     </aside>

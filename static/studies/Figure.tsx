@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { letterOf } from "../lineup/lineup";
-import { LineKey, Remarks } from "../lineup/parts";
+import { Badge, LineKey, Remarks } from "../lineup/parts";
 import { Chart } from "../ui/Chart";
 import { Select, Tabs } from "../ui/fields";
 import { capitalise, formatNumber } from "../ui/format";
@@ -30,9 +30,10 @@ export function Figure({ bench }: { bench: Bench }) {
     const own = results.filter((finding) => finding.run === run);
     return curvesOf(own, measure.name, ({ value }) => `${parameter.short} ${formatNumber(Number(value))}`);
   }, [findings, against, run]);
+  const ofRuns = Boolean(against || !parameter);
   // Pointing at the chart reads out every line, so each needs a short name.
   const series = useMemo(
-    () => (parameter && !against ? lines : lines.map((line, index) => ({ ...line, label: letterOf(index) }))),
+    () => (ofRuns ? lines.map((line, index) => ({ ...line, label: letterOf(index) })) : lines),
     [lines],
   );
 
@@ -40,7 +41,11 @@ export function Figure({ bench }: { bench: Bench }) {
   const yTitle = against ? `${measure.title}, averaged over the run` : measure.title;
   const xTitle = against?.title ?? capitalise(noun);
   const example = desk.example.value;
-  const notes = findings?.results.flatMap(({ run, notes }) => notes.map((note) => `${letterOf(run)}: ${note}`)) ?? [];
+  const negative = (points: Line["y"] = []) => points.some((point) => Number(point) < 0);
+  // A band may dip below zero where the measure cannot.
+  const strays = !measure.log && lines.some(({ low }) => negative(low)) && !lines.some(({ y }) => negative(y));
+  const notes =
+    findings?.results.flatMap(({ run, notes }) => notes.map((note) => `Run ${letterOf(run)}. ${note}`)) ?? [];
   return (
     <>
       <div class="figure-head">
@@ -73,7 +78,7 @@ export function Figure({ bench }: { bench: Bench }) {
             logX={against && values[0] > 0 && values[values.length - 1] / values[0] > WIDE_RATIO}
             continuous={Boolean(against)}
             xMax={against ? undefined : 0}
-            yRange={(example?.plot === bench.plot.value && example.limits) || undefined}
+            yRange={(example?.plot === bench.plot.value && example.limits) || (strays ? [0, null] : undefined)}
           />
         )}
         {lines.length === 0 && <Absence bench={bench} />}
@@ -84,7 +89,7 @@ export function Figure({ bench }: { bench: Bench }) {
         {lines.length > 0 && (
           <Figures
             lines={lines}
-            corner="Mean ± 95% interval"
+            ofRuns={ofRuns}
             heads={
               against
                 ? values.map((value) => `${against.short} ${formatNumber(value)}`)
@@ -109,26 +114,32 @@ function Absence({ bench }: { bench: Bench }) {
   );
 }
 
-/** The mean, to the place where its interval makes further digits noise. */
-function Estimate({ mean, high }: Interval) {
+const MOST_PLACES = 6;
+
+/** The decimal places that give the widest of these intervals two digits. More would be noise. */
+const placesFor = (figures: Interval[]) =>
+  Math.max(0, 1 - Math.floor(Math.log10(Math.max(...figures.map(({ mean, high }) => Number(high) - Number(mean))))));
+
+function Estimate({ figure: { mean, high }, places }: { figure: Interval; places: number }) {
   if (mean === null || high === null) return <span class="muted">none</span>;
-  const half = high - mean;
-  const places = Math.max(0, 1 - Math.floor(Math.log10(half)));
-  const fixed = (value: number) =>
-    value.toLocaleString("en", { minimumFractionDigits: places, maximumFractionDigits: places }).replace("-", "−");
+  if (places > MOST_PLACES || Math.abs(mean) >= 1e9) return <data value={mean}>{formatNumber(mean)}</data>;
+  const { format } = new Intl.NumberFormat("en", { minimumFractionDigits: places, maximumFractionDigits: places });
+  // Rounded up, so that a narrow interval does not read as none.
+  const half = Math.ceil((high - mean) * 10 ** places) / 10 ** places;
   return (
     <data value={mean}>
-      {places > 6 ? formatNumber(mean) : fixed(mean)} {places <= 6 && <span class="muted">± {fixed(half)}</span>}
+      {format(mean).replace("-", "−")} <span class="muted">±{format(half)}</span>
     </data>
   );
 }
 
-function Figures({ lines, corner, heads }: { lines: Line[]; corner: string; heads: string[] }) {
+function Figures({ lines, heads, ofRuns }: { lines: Line[]; heads: string[]; ofRuns: boolean }) {
+  const places = heads.map((_, column) => placesFor(lines.map(({ figures }) => figures[column])));
   return (
     <table>
       <thead>
         <tr>
-          {[corner, ...heads].map((head) => (
+          {["Mean ±95% interval", ...heads].map((head) => (
             <th key={head} scope="col">
               {head}
             </th>
@@ -139,11 +150,11 @@ function Figures({ lines, corner, heads }: { lines: Line[]; corner: string; head
         {lines.map(({ label, figures }, index) => (
           <tr key={index}>
             <th scope="row">
-              <LineKey index={index} /> {label}
+              {ofRuns ? <Badge index={index} /> : <LineKey index={index} />} {label}
             </th>
             {figures.map((figure, column) => (
               <td key={column}>
-                <Estimate {...figure} />
+                <Estimate figure={figure} places={places[column]} />
               </td>
             ))}
           </tr>

@@ -51,8 +51,8 @@ function Caption({ bench }: { bench: Bench }) {
         <h2>{title}</h2>
         <p class="muted">{source}</p>
       </div>
+      <p class="story">{summary ?? "One seed proves nothing, so each line is a mean over many."}</p>
       <p class="story">
-        {summary ?? "One seed proves nothing, so each line is a mean over many."}{" "}
         {finding ? <strong>{finding}</strong> : "Where two bands overlap, more seeds may tell the lines apart."}
       </p>
     </div>

@@ -1,10 +1,11 @@
 // A study as the page edits it, and the request that follows from that.
-import type { Run, Schema } from "../api/types";
+import type { Algorithm, Run, Schema } from "../api/types";
 import type { Example, Sheet } from "../lineup/desk";
 import { checkLineup, entriesOf, type Lineup, runsOf, sharedCurves, shortName } from "../lineup/lineup";
+import { checkSaved, type Saved } from "../playground/saved";
 import { type Catalogue, variantsOf } from "../run/catalogue";
 import { readNumber } from "../ui/fields";
-import { completeWorld } from "../world/terrain";
+
 import type { Plot, ReadyStudy, Study } from "./api";
 
 export const RUNS: [fewest: number, most: number] = [1, 12];
@@ -34,8 +35,7 @@ export function checkStudy({ design, view }: StudySheet, catalogue: Catalogue): 
   const lineup = checkLineup(design, catalogue, RUNS);
   const { seeds, measure, steps = null, points = null, vary } = design;
   if (typeof measure !== "string") throw new Error("It has no measure.");
-  const { edits } = catalogue.complete({ ...runsOf(lineup)[0], edits: design.edits });
-  if (!edits.every(({ at }) => Number.isInteger(at.count))) throw new Error("An edit has no moment.");
+  const { edits } = checkSaved({ run: { ...runsOf(lineup)[0], edits: design.edits } } as Saved, catalogue).run;
   const range = vary ? { parameter: String(vary.parameter), values: String(vary.values) } : null;
   return {
     design: { ...lineup, edits, seeds, measure, steps, points, vary: range },
@@ -46,10 +46,10 @@ export function checkStudy({ design, view }: StudySheet, catalogue: Catalogue): 
 export function exampleOf({ study, ...ready }: ReadyStudy, catalogue: Catalogue): Ready {
   const { runs, measures, vary } = study;
   const [{ world, edits = [] }] = runs;
-  const preset = catalogue.presets.find((candidate) => `${completeWorld(candidate.world).map}` === `${world.map}`);
+  const preset = catalogue.presets.find((candidate) => `${candidate.world.map}` === `${world.map}`);
   const design = {
     ...study,
-    title: preset?.title ?? "From the book",
+    title: preset?.title ?? "The book's own",
     world,
     edits,
     members: runs.map(({ algorithm, seed = 0 }) => ({ algorithm, seed })),
@@ -125,10 +125,18 @@ export function readValues(text: string): number[] {
   return [...new Set(parts.map((part) => Number(readNumber(part))))].sort((one, other) => one - other);
 }
 
+const MOST_EPISODES = 1_000_000;
+
+/** With episodes enough to go on for `steps`, however short they turn out. */
+function lasting(algorithm: Algorithm, steps: number | null): Algorithm {
+  const needed = Math.min(Math.ceil(Number(steps)), MOST_EPISODES);
+  return Number(algorithm.episodes) < needed ? { ...algorithm, episodes: needed } : algorithm;
+}
+
 export function studyOf(design: Design, measure: string): Study {
   const { edits, seeds, steps, points, vary } = design;
   return {
-    runs: runsOf(design).map((run) => ({ ...run, edits })),
+    runs: runsOf(design).map((run) => ({ ...run, algorithm: lasting(run.algorithm, steps), edits })),
     seeds,
     measures: [measure],
     steps,

@@ -1,0 +1,120 @@
+import csv
+import re
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.desk import Desk
+from tests.browser.driver import PHONE, serious_violations
+
+
+class Studies(Desk):
+    def means(self):
+        return self.page.locator(".figures tbody tr").evaluate_all(
+            "(rows) => rows.map((row) => [...row.querySelectorAll('data')].map((d) => +d.value))"
+        )
+
+    @property
+    def status(self):
+        return self.page.locator(".study-status > p")
+
+    def download(self, table):
+        with self.page.expect_download() as download:
+            self.click("Download CSV", table)
+        return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+@pytest.fixture
+def studies(visit):
+    return lambda address="", **options: Studies(visit("/studies" + address, **options))
+
+
+@pytest.fixture
+def api(server):
+    with httpx.Client(base_url=server, trust_env=False, timeout=60) as client:
+        yield client
+
+
+def summaries(api, study):
+    results = api.post("/api/study", json=study).raise_for_status().json()["results"]
+    return [result["summary"][study["measures"][0]] for result in results]
+
+
+def test_each_ready_study_shows_what_the_api_finds(studies, api):
+    page = studies("#cliff")
+    asked = []
+
+    def with_two_seeds(route):
+        asked.append(route.request.post_data_json["seeds"])
+        route.continue_(post_data=route.request.post_data_json | {"seeds": 2})
+
+    page.page.route("**/api/study/stream", with_two_seeds)
+    for ready in api.get("/api/studies").json():
+        page.click(ready["title"])
+        assert asked[-1] == ready["study"]["seeds"]
+        shown = "average last" if ready["plot"] == "curves" else "average"
+        found = summaries(api, ready["study"] | {"seeds": 2})
+        expected = [summary[statistic]["mean"] for summary in found for statistic in shown.split()]
+        assert [mean for row in page.means() for mean in row] == expected
+        assert ready["finding"] in page.texts(".story")
+        assert page.overflow() == [0, 0]
+
+
+def test_ones_own_study_varies_a_parameter_and_outlasts_a_link_and_a_reload(studies, visit, api):
+    page = studies("#cliff")
+    page.fill("Seeds", 4)
+    assert page.texts(".caption h2") == ["Your own study"]
+    page.open_settings("A")
+    page.click("Remove this run", "Add a run", "Expected SARSA")
+    page.choose("Measure", "Episode length")
+    page.choose("Vary", "Exploration ε")
+    runs = [
+        {"world": "cliff", "algorithm": {"name": name, "alpha": 0.5, "episodes": 500}}
+        for name in ("q_learning", "expected_sarsa")
+    ]
+    vary = {"parameter": "epsilon", "values": [0.1, 0.25]}
+    found = summaries(api, {"runs": runs, "seeds": 4, "measures": ["lengths"], "vary": vary})
+    averages = [summary["average"]["mean"] for summary in found]
+    for typed in ("0.1,0.25", "0,25; 0,1", "[0.1, 1/4, 0.1]"):
+        page.fill("Values", typed)
+        assert page.means() == [averages[:2], averages[2:]]
+
+    page.click("By episode")
+    page.choose("The run whose curves are shown", "B: Expected SARSA")
+    link = page.share()
+    page.reload()
+    for opened in (page, Studies(visit(link))):
+        assert [average for average, _ in opened.means()] == averages[2:]
+
+
+def test_a_study_fills_in_live_and_a_cancelled_one_downloads_as_shown(studies):
+    page = studies("#dyna-planning")
+    page.page.get_by_label("Seeds").fill("10000")
+    page.page.keyboard.press("Enter")
+    expect(page.status).to_have_text(re.compile(r"^[1-9]\d* of 10,000"))
+    expect(page.page.get_by_role("progressbar")).not_to_have_attribute("value", "0")
+    page.click("Cancel")
+    seeds = re.fullmatch(r"Cancelled after (\d+) of 10,000 seeds", page.status.text_content())[1]
+
+    rows = page.download("Averages and last points")
+    assert {row["seeds"] for row in rows} == {seeds}
+    assert [float(row["mean"]) for row in rows] == [mean for row in page.means() for mean in row]
+
+
+def test_on_a_phone_bad_input_is_named_and_leaves_no_old_numbers(studies, server):
+    page = studies("#cliff", color_scheme="dark", **PHONE)
+    assert (page.overflow()[0], serious_violations(page.page)) == (0, [])
+    page.fill("Seeds", "many")
+    assert ("seeds" in page.alert, page.means()) == (True, [])
+    page.fill("Seeds", 2)
+    page.choose("Vary", "Step size α")
+    page.fill("Values", "0.1, o.2")
+    assert "“o.2” is not a number" in page.alert
+    page.fill("Values", "0.1, 7")
+    assert page.alert.startswith("Values: alpha")
+    page.fill("Values", "0.1")
+
+    means = page.means()
+    page.page.goto(server + "/studies#v1.eJyrVg")
+    assert ("damaged" in page.alert, page.means()) == (True, means)
