@@ -21,7 +21,8 @@ def rms_error(view: View) -> float:
     """Over the active states whose target is finite."""
     errors = view.error()[view.mdp.active_states]
     errors = errors[np.isfinite(errors)]
-    return float(np.sqrt(errors @ errors / max(len(errors), 1)))
+    with np.errstate(over="ignore"):  # of a learner that diverges
+        return float(np.sqrt(errors @ errors / max(len(errors), 1)))
 
 
 def policy_value(view: View) -> float:

@@ -170,7 +170,7 @@ class Learning(Process):
 
         time = int(old.now.time)
         times = np.arange(max(0, time + 1 - len(old.path)), time + 1)
-        step_cap = max(self.agent.settings.step_cap, time + 1)
+        step_cap = max(int(self.agent.settings.step_cap), time + 1)
         path = _new_path(max(self.learner.remembered_steps(step_cap), len(old.path) - 1))
         steps = old.path[times % len(old.path)]
         taken = steps[:-1]
@@ -180,6 +180,10 @@ class Learning(Process):
         gone = ~(allowed & (steps["action"][:, None] == np.arange(allowed.shape[1]))).any(axis=1)
         steps["action"][gone] = allowed[gone].argmax(axis=1)
         path[times % len(path)] = steps
+        # A longer ring has room for steps that the old one had forgotten.
+        forgotten = np.arange(max(0, time + 1 - len(path)), times[0]) % len(path)
+        path[forgotten] = steps[0]
+        path["skipped"][forgotten] = True
 
         agent = self.agent = self.agent._replace(path=path)
         agent.settings.path_mask = len(path) - 1

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from app.messages import Snapshot
 from solvers.catalogue import ALGORITHMS
+from solvers.learning.agent import Step
 from tests.server.runs import CORRIDOR, ENDLESS, ask, decode
 
 CLIFF = {"world": "cliff", "algorithm": {"name": "sarsa", "episodes": 20}, "seed": 3}
@@ -130,3 +132,20 @@ def test_an_error_echoes_the_id(socket):
     error = ask(socket, "advance", id="early")
     assert (error["type"], error["id"]) == ("error", "early")
     assert "no run yet" in error["detail"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"name": "n_step_sarsa", "n": 1}, {"n": 500}),
+        ({"name": "mc_control", "max_episode_steps": 1}, {"max_episode_steps": 1000}),
+    ],
+)
+def test_an_edit_may_lengthen_a_learners_memory_in_mid_episode(socket, monkeypatch, before, after):
+    # Fresh memory is often zero, which would hide a step that is read before it is written.
+    monkeypatch.setattr(Step, "empty", lambda count: np.full(count, 60_000, Step.dtype()))
+    edits = [{"at": {"unit": "step", "count": n}, "algorithm": before | after} for n in (200, 201)]
+    run = {"world": {"map": ["S.."], "step_reward": -1}, "algorithm": before, "edits": edits}
+    snapshot = ask(socket, "start", run=run, at={"unit": "step", "count": 2500})
+    assert (snapshot["stage"], snapshot["steps"]) == (2, 2500)
+    assert all(-10.001 < value <= 0 for value in snapshot["values"][0])
