@@ -41,8 +41,9 @@ def test_a_drawn_wall_is_solved_by_dp_mc_and_td(open_run, solve):
         lab.pick("Algorithm", title)
         lab.page.get_by_label("Speed").fill("10")
         lab.click("Play")
-        assert lab.values() == solve(world=world, algorithm={"name": name})["values"]
-        assert lab.values()[0][0] == pytest.approx(0.125, abs=0.04)
+        reply = solve(world=world, algorithm={"name": name}, include=["values", "exact"])
+        assert lab.values() == reply["values"]
+        assert lab.values()[1] == pytest.approx(reply["exact"][1], abs=0.01)
         assert lab.words()[1][2] == "1.00, up"
 
 
