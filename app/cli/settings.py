@@ -104,7 +104,7 @@ def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
     document = _given_fields(run)
     document[kind] = _given_fields(model)
     document["algorithm"] = dict(run.algorithm) if name == run.algorithm.name else {"name": name}
-    places = (
+    places: dict[str, Any] = (
         dict.fromkeys((World if run.world else Table).model_fields, document[kind])
         | dict.fromkeys(ALGORITHMS[name].model_fields.keys() - {"name"}, document["algorithm"])
         | {"seed": document}

@@ -144,7 +144,7 @@ def _lone_column(cells: Cells) -> list[str] | None:
     """Whole rows of a maze that sit in one column of a spreadsheet."""
     filled = [kept for row in cells if (kept := [cell for cell in row if cell])]
     if all(len(row) == 1 and len(row[0]) > 1 and not plain_number(row[0]) for row in filled):
-        return [row[0] for row in filled] or None
+        return [re.sub(r"^'(.*)'$", r"\1", row[0]) for row in filled] or None
     return None
 
 

@@ -125,7 +125,6 @@ def test_every_learner_learns_a_table_whose_actions_differ_by_state(solve, name)
     fields = ALGORITHMS[name].model_fields
     predicts = "epsilon" not in fields and "policy" in fields
     wanted = {"episodes": 20_000, "epsilon": 0.1, "alpha": 0.005, "policy": "optimal"}
-    wanted |= {"episodes": 2000, "alpha": 0.05} if name == "mcts" else {}
     table = gambler(0.25, 4) | {"start": [0, 0, 1, 0, 0]}
     reply = solve(table, name, **{key: wanted[key] for key in wanted.keys() & fields.keys()})
     assert reply["values"][2] == pytest.approx(0.25, abs=0.08)

@@ -24,6 +24,7 @@ FILES = {
     "lake on a line": ("SFFF FHFH FFFH HFFG", LAKE),
     "lake with commas": ("SFFF, FHFH, FFFH, HFFG", LAKE),
     "lake, quoted rows": ('"SFFF",\n"FHFH",\n"FFFH",\n"HFFG"', LAKE),
+    "lake, Python's rows": ("'SFFF',\n'FHFH',\n'FFFH',\n'HFFG',", LAKE),
     "lake, spaced": ("S F F F\nF H F H\nF F F H\nH F F G", LAKE),
     "lake, JSON": ('["SFFF", "FHFH", "FFFH", "HFFG"]', LAKE),
     "lake, Python": ("desc = [\n  'SFFF',  # top\n  'FHFH',\n  'FFFH',\n  'HFFG',\n]\n", LAKE),
