@@ -41,6 +41,9 @@ export function Curves({ comparison }: { comparison: Comparison }) {
   );
   const stretches = [...new Set(series.map(({ stretch }) => stretch).filter((stretch) => stretch > 1))];
   const example = desk.example.value;
+  const { rows, columns } = comparison.terrain.value;
+  // Two wide grids stand side by side, and leave height to spare.
+  const shallow = sessions.length === 2 && rows > 2 && columns >= 3 * rows;
   return (
     <div class="curves">
       <div class="curves-head">
@@ -62,7 +65,7 @@ export function Curves({ comparison }: { comparison: Comparison }) {
           </span>
         </p>
       </div>
-      <div class="curves-chart">
+      <div class={shallow ? "curves-chart tall" : "curves-chart"}>
         <Chart
           label={`${title} of each run, by ${noun}`}
           series={series}

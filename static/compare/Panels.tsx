@@ -31,7 +31,7 @@ function arrange(count: number, { rows, columns }: Terrain, width: number, heigh
       const high = (height - GAP * (down - 1)) / down - head;
       const fitted = Math.min((wide - 4) / columns, (high - 4) / rows, LARGEST_CELL);
       const cell = fitted >= 8 ? Math.floor(fitted) : Math.max(fitted, 0);
-      const panel = Math.min(wide, Math.max(cell * columns + 4, 17 * rem));
+      const panel = Math.min(wide, Math.max(cell * columns + 4, 19 * rem));
       const cramped = across > 1 && wide < NARROWEST;
       return { across, cell: cramped ? -1 : cell, panel, head, grid: Math.max(cell * rows + 4, 40) };
     }
@@ -94,6 +94,7 @@ function Panel({ comparison, index }: { comparison: Comparison; index: number })
           onChange={comparison.edit}
           index={index}
           fewest={RUNS[0]}
+          error={session.error.value}
           at={snapshot && { unit: "update", count: snapshot.clock.update }}
         />
         <p class="panel-tally">
@@ -128,7 +129,7 @@ export function Legends({ comparison }: { comparison: Comparison }) {
       {comparison.layer.value === "difference" ? (
         <>
           <div class="row">
-            Values of A <Legend scene={first} />
+            Values of A <Legend scene={{ ...first, known: undefined }} />
           </div>
           <div class="row">
             Difference from A <Legend scene={pooled(others)} />

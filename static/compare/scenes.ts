@@ -30,10 +30,10 @@ function subtract(scene: Scene, { field: base, known }: Scene): Scene {
   };
 }
 
-/** To 1, 2 or 5 times a power of ten, so that the scale seldom moves. */
+/** To a round number, so that the scale seldom moves. */
 function roundUp(size: number): number {
   const power = 10 ** Math.floor(Math.log10(size));
-  return ([1, 2, 5].find((lead) => lead * power >= size) ?? 10) * power;
+  return ([1, 2, 3, 5].find((lead) => lead * power >= size) ?? 10) * power;
 }
 
 /** A stand-in with the extremes and markings of all the scenes, so that one legend explains them all. */

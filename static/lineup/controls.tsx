@@ -72,6 +72,8 @@ interface RunProps extends LineupProps {
   fewest: number;
   /** Where the playground opens it. */
   at?: Moment;
+  /** Why the server refused it. The open settings may cover the place where the page says so. */
+  error?: string | null;
 }
 
 /** A run's name, which opens its algorithm and parameters. */
@@ -93,7 +95,16 @@ export function RunButton(props: RunProps) {
   );
 }
 
-function RunSettings({ catalogue, lineup, onChange, index, fewest, at, close }: RunProps & { close: () => void }) {
+function RunSettings({
+  catalogue,
+  lineup,
+  onChange,
+  index,
+  fewest,
+  at,
+  error,
+  close,
+}: RunProps & { close: () => void }) {
   const { title, world, members } = lineup;
   const { algorithm, seed } = members[index];
   const entry = catalogue.entry(algorithm.name);
@@ -129,6 +140,7 @@ function RunSettings({ catalogue, lineup, onChange, index, fewest, at, close }: 
           onChange={(next) => change({ algorithm, seed: (next ?? 0) as number }, "seed")}
         />
       </ParameterForm>
+      {error && <p class="refusal">{error}</p>}
       <div class="row spread">
         <button type="button" class="link" onClick={openInPlayground}>
           Open in the playground

@@ -85,19 +85,21 @@ const POSITIONS: Record<string, [off: string, on: string]> = {
   first_visit: ["every-visit", "first-visit"],
 };
 
-/** For each run, the settings that tell it from the others with its algorithm. */
+/** For each run, the settings that tell it from the others. Against another algorithm, a default goes without saying. */
 export function distinctionsOf({ members }: Lineup, catalogue: Catalogue): string[] {
   const settings = members.map(({ algorithm, seed }): Algorithm => ({ ...algorithm, seed }));
   return settings.map((own) => {
-    const alike = settings.filter(({ name }) => name === own.name);
     const { properties } = catalogue.entry(own.name).parameters;
+    const differs = (name: string, other: Algorithm) =>
+      name in other &&
+      JSON.stringify(other[name]) !== JSON.stringify(own[name]) &&
+      (other.name === own.name || own[name] !== (name === "seed" ? 0 : properties?.[name]?.default));
+    const phrase = (name: string) =>
+      POSITIONS[name]?.[Number(own[name])] ??
+      `${shortName(name, properties?.[name])}\u00a0${wordFor(own[name]).replaceAll("_", " ")}`;
     return Object.keys(own)
-      .filter((name) => alike.some((other) => JSON.stringify(other[name]) !== JSON.stringify(own[name])))
-      .map(
-        (name) =>
-          POSITIONS[name]?.[Number(own[name])] ??
-          `${shortName(name, properties?.[name])} ${wordFor(own[name]).replaceAll("_", " ")}`,
-      )
+      .filter((name) => settings.some((other) => differs(name, other)))
+      .map(phrase)
       .join(", ");
   });
 }

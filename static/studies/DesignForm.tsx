@@ -37,7 +37,7 @@ export function DesignForm({ bench }: { bench: Bench }) {
           <AddRun {...lineup} most={RUNS[1]} />
         </div>
         {design.members.map((_, index) => (
-          <RunButton key={index} {...lineup} index={index} fewest={RUNS[0]} />
+          <RunButton key={index} {...lineup} index={index} fewest={RUNS[0]} error={bench.error.value} />
         ))}
       </section>
       <section>

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { letterOf } from "../lineup/lineup";
 import { Badge, LineKey, Remarks } from "../lineup/parts";
 import { Chart } from "../ui/Chart";
@@ -25,7 +25,7 @@ export function Figure({ bench }: { bench: Bench }) {
 
   const lines = useMemo(() => {
     const results = findings?.results ?? [];
-    if (against) return sweepsOf(results, measure.name, labels);
+    if (against) return sweepsOf(results, measure, labels);
     if (!parameter) return curvesOf(results, measure.name, (finding) => labels[finding.run]);
     const own = results.filter((finding) => finding.run === run);
     return curvesOf(own, measure.name, ({ value }) => `${parameter.short} ${formatNumber(Number(value))}`);
@@ -37,8 +37,18 @@ export function Figure({ bench }: { bench: Bench }) {
     [lines],
   );
 
+  // The table keeps its height while it is empty, so that the form below it on a phone stays under the finger.
+  const table = useRef<HTMLElement>(null);
+  const height = useRef(0);
+  useLayoutEffect(() => {
+    height.current = table.current?.offsetHeight ?? 0;
+  }, [lines]);
+  const held = lines.length ? undefined : { height: `${height.current}px` };
+
   const values = lines[0]?.x ?? [];
-  const yTitle = against ? `${measure.title}, averaged over the run` : measure.title;
+  const yTitle = against
+    ? `${measure.title}, ${measure.total ? "at the end" : "averaged over the run"}`
+    : measure.title;
   const xTitle = against?.title ?? capitalise(noun);
   const example = desk.example.value;
   const negative = (points: Line["y"] = []) => points.some((point) => Number(point) < 0);
@@ -85,7 +95,7 @@ export function Figure({ bench }: { bench: Bench }) {
       </div>
       <p class="axis-title">{lines.length > 0 && xTitle}</p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, which the keyboard must be able to do */}
-      <section class="figures" aria-label="Figures" tabIndex={0}>
+      <section ref={table} class="figures" aria-label="Figures" tabIndex={0} style={held}>
         {lines.length > 0 && (
           <Figures
             lines={lines}

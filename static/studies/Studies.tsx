@@ -92,7 +92,10 @@ function Status({ bench }: { bench: Bench }) {
   return (
     <div class="study-status" aria-busy={running}>
       <p role="status">{wordsFor(bench)}</p>
-      {!complete && <progress aria-label="Progress of the study" value={findings?.progress ?? 0} />}
+      {!findings?.seeds && bench.error.value && <div class="refusal">{bench.error.value}</div>}
+      {!complete && !bench.error.value && (
+        <progress aria-label="Progress of the study" value={findings?.progress ?? 0} />
+      )}
       {!complete && (
         <button type="button" onClick={() => (running ? bench.cancel() : bench.run())}>
           {running ? "Cancel" : "Run again"}

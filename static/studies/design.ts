@@ -63,18 +63,20 @@ export interface Measure {
   name: string;
   title: string;
   log?: boolean;
+  /** A running total, which is summed up by its last point and not by its average. */
+  total?: boolean;
 }
 
 /** Every curve of the debugger that all the runs have, and three running totals. */
 export function measuresOf(lineup: Lineup, catalogue: Catalogue): Measure[] {
   const entries = entriesOf(lineup, catalogue);
   const learning = entries.every(({ learns }) => learns);
-  return [
-    ...sharedCurves(entries),
+  const totals = [
     ...(learning ? [{ name: "total_return", title: "Total reward so far" }] : []),
     { name: "iterations", title: learning ? "Episodes finished" : "Iterations finished" },
     { name: "work", title: learning ? "Steps taken" : "Work done" },
   ];
+  return [...sharedCurves(entries), ...totals.map((measure) => ({ ...measure, total: true }))];
 }
 
 export interface Parameter {

@@ -128,7 +128,7 @@ def test_each_run_explains_a_cell_and_a_link_and_a_reload_keep_everything(compar
     page.reload()
     for opened in (page, Compare(visit(link))):
         np.testing.assert_array_equal(opened.grids(), grids)
-        assert opened.texts(".aside > h3") == ["Policy iteration"]
+        assert opened.texts(".aside > h3") == ["Policy iteration, in place"]
 
     page.click("SARSA or Q-learning")
     page.reload()

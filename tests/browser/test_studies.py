@@ -42,7 +42,8 @@ def summaries(api, study):
 
 
 def test_each_ready_study_shows_what_the_api_finds(studies, api):
-    page = studies("#cliff")
+    page = studies()
+    assert page.texts(".caption h2") == ["SARSA against Q-learning"]
     asked = []
 
     def with_two_seeds(route):
@@ -80,7 +81,9 @@ def test_ones_own_study_varies_a_parameter_and_outlasts_a_link_and_a_reload(stud
         page.fill("Values", typed)
         assert page.means() == [averages[:2], averages[2:]]
 
-    page.click("By episode")
+    page.choose("Measure", "Steps taken")
+    assert page.means()[0] == pytest.approx([500 * length for length in averages[:2]])
+    page.click("Undo", "By episode")
     page.choose("The run whose curves are shown", "B: Expected SARSA")
     link = page.share()
     page.reload()
