@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from jinja2.runtime import Macro
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pydantic import ValidationError
 
 from app.assets import HOME
@@ -117,13 +117,11 @@ class Lesson:
         self._jinja.globals |= _named([*RESULTS, *KNOBS, *PARTS, claim, abs, zip])
         self._jinja.filters |= _named(FILTERS)
 
-    @cached_property
-    def title(self) -> Markup:
-        return self._block("title")
-
-    @cached_property
-    def idea(self) -> Markup:
-        return self._block("idea")
+        try:
+            self.title, self.idea = self._block("title"), self._block("idea")
+        except InputError as mistake:
+            # One broken file must not take the rest of the course with it.
+            self.title, self.idea = escape(path.name), escape(mistake)
 
     @cached_property
     def page(self) -> Page:

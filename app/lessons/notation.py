@@ -6,7 +6,7 @@ from html import unescape
 
 from markupsafe import Markup
 
-_TEX = re.compile(r"\$\$(.+?)\$\$|([(“]?)\$(.+?)\$([,.;:?)”]*|-\w+)(?![-\w])", re.DOTALL)
+_TEX = re.compile(r"\$\$(.+?)\$\$|([(“]?)\$(.+?)\$(-\w+|[,.;:?)”]*)", re.DOTALL)
 _TAKES_LIMITS = re.compile(r"(?:(?<=\\sum)|(?<=\\max)|(?<=argmax\}))(?=_)")
 
 

@@ -74,6 +74,7 @@ def player(
     runs: dict[str, Run],
     layer: Literal["values", "q", "error", "visits"] = "values",
     arrows: Arrows = "greedy",
+    numbers: bool = True,
     unit: Unit = "iteration",
     speed: float | None = None,
     inspect: bool = False,
@@ -81,7 +82,7 @@ def player(
 ) -> Markup:
     """Runs to play, step and rewind, in lockstep."""
     entries = {entry.name: entry for entry in describe_algorithms()}
-    view = {"layer": layer, "arrows": arrows}
+    view = {"layer": layer, "arrows": arrows, "numbers": numbers}
     return _part(
         "player",
         openings=[_opening(run, label, view=view) for label, run in runs.items()],

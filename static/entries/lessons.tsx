@@ -1,5 +1,6 @@
 import "../styles/base.css";
 import "../lessons/text.css";
+import "../lessons/navigation.css";
 import "../lessons/figures.css";
 import "../lessons/boards.css";
 import "../lessons/graphs.css";

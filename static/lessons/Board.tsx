@@ -4,7 +4,7 @@ import { siteUrl } from "../api/http";
 import { GridView } from "../grid/GridView";
 import { Legend } from "../grid/Legend";
 import { extentOf, roundRange } from "../grid/scale";
-import type { Scene } from "../grid/scene";
+import type { Mark, Scene } from "../grid/scene";
 import { encodeLink } from "../run/link";
 import { useThrottled } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
@@ -79,6 +79,8 @@ export function Board({ scene, opening, picking, children }: Props) {
 const numbersOf = (table: Table | null) =>
   table ? Float64Array.from(table.flat(), (entry) => Number(entry ?? Number.NaN)) : undefined;
 
+const markOf = (state: number, tone: Mark["tone"]): Mark => ({ state, tone });
+
 function sceneOfPart(part: GridPart, chosen?: number | null): Scene {
   const [field, q, known] = [part.field, part.q, part.known].map(numbersOf);
   return {
@@ -92,7 +94,8 @@ function sceneOfPart(part: GridPart, chosen?: number | null): Scene {
     arrowsKnown: part.opening.view.arrows === "greedy" ? known && Uint8Array.from(known) : undefined,
     agent: part.trail.at(-1),
     trail: part.trail,
-    marks: part.lit.filter((state) => state !== chosen).map((state) => ({ state, tone: "lit" })),
+    // The chosen cell comes last, or its lit neighbours would paint over its outline.
+    marks: [...part.lit.map((state) => markOf(state, "lit")), ...(chosen == null ? [] : [markOf(chosen, "chosen")])],
   };
 }
 

@@ -1,4 +1,3 @@
-import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { callJson, messageOf } from "../api/http";
 import { Notice } from "../ui/Notice";
@@ -8,19 +7,7 @@ import { type Knob, KnobControl } from "./Knobs";
 import type { Part } from "./parts";
 import { Runs } from "./Runs";
 import { Text } from "./Text";
-
-/** Whether the element has come into view, or nearly. */
-function useSeen(element: RefObject<HTMLElement | null>): boolean {
-  const [seen, setSeen] = useState(false);
-  useEffect(() => {
-    if (seen || !element.current) return;
-    const notice = (entries: IntersectionObserverEntry[]) => entries.some((one) => one.isIntersecting) && setSeen(true);
-    const observer = new IntersectionObserver(notice, { rootMargin: "200px" });
-    observer.observe(element.current);
-    return () => observer.disconnect();
-  }, [seen]);
-  return seen;
-}
+import { useInView } from "./useInView";
 
 interface Reply {
   address: string;
@@ -29,12 +16,12 @@ interface Reply {
 }
 
 /** One request is out at a time, so a dragged slider skips the positions that it has already left. */
-function useParts(address: string | null) {
+function useParts(address: string, wanted?: boolean) {
   const [reply, setReply] = useState<Reply | null>(null);
   const [delay, setDelay] = useState<string | null>(null);
   const asking = useRef(false);
   useEffect(() => {
-    if (!address || asking.current || reply?.address === address) return;
+    if (!wanted || asking.current || reply?.address === address) return;
     asking.current = true;
     void callJson<Part[]>(address, { onBusy: setDelay })
       .then(
@@ -46,7 +33,7 @@ function useParts(address: string | null) {
         setDelay(null);
         setReply({ address, ...outcome });
       });
-  }, [address, reply]);
+  }, [address, wanted, reply]);
   return { ...reply, delay, current: reply?.address === address, retry: () => setReply(null) };
 }
 
@@ -54,9 +41,9 @@ function useParts(address: string | null) {
 export function Figure({ path, knobs }: { path: string; knobs: Knob[] }) {
   const frame = useRef<HTMLDivElement>(null);
   const [positions, setPositions] = useState(knobs.map(({ start }) => start));
-  const seen = useSeen(frame);
+  const inView = useInView(frame);
   const address = `${path}?${positions.map((at) => `at=${at}`).join("&")}`;
-  const { parts, problem, delay, current, retry } = useParts(seen ? address : null);
+  const { parts, problem, delay, current, retry } = useParts(address, inView);
   const turn = (index: number, at: number) => setPositions((now) => now.with(index, at));
 
   const picker = knobs.findIndex(({ kind }) => kind === "cell");
@@ -77,7 +64,7 @@ export function Figure({ path, knobs }: { path: string; knobs: Knob[] }) {
           <p>{delay}</p>
         </Notice>
       )}
-      <div class={parts ? "parts" : "parts waiting"} aria-busy={seen && !current}>
+      <div class={parts ? "parts" : "parts waiting"} aria-busy={inView && !current}>
         {parts?.map((part, index) => (
           <PartView key={index} part={part} picking={picking} />
         ))}

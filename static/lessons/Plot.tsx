@@ -39,6 +39,7 @@ export function Plot({ part: { label, series, square }, colours }: { part: PlotP
   if (square) width = height = Math.min(width, height);
   const xRange = extentOf(series.flatMap(({ x }) => x)) ?? [0, 1];
   const yRange = extentOf([0, ...series.flatMap(({ y }) => y.map(Number))]) ?? [0, 1];
+  const dots = series.reduce((count, { style, x }) => count + (style === "dots" ? x.length : 0), 0);
   const left = MARGIN.left + spare;
   const across = scaleOf(xRange, left, left + width);
   const up = scaleOf(yRange, MARGIN.top + height, MARGIN.top);
@@ -63,7 +64,7 @@ export function Plot({ part: { label, series, square }, colours }: { part: PlotP
             <path
               key={index}
               data-style={layer.style}
-              style={{ color: colours[index] }}
+              style={{ color: colours[index], "--dot": dots > 100 ? 4 : 7 }}
               d={pathOf(layer, across, up)}
             />
           ))}

@@ -57,7 +57,7 @@ export function Question({ options, answer, within = 0, onReveal }: Props) {
       <div class="row">
         {!options && (
           <>
-            <label for={id}>Your prediction{within > 0 && `, within ${formatNumber(within)}`}</label>
+            <label for={id}>Your prediction{within > 0 && ` (±${formatNumber(within)})`}</label>
             <NumberInput id={id} value={guess.value} onChange={choose} />
           </>
         )}

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Entry } from "../api/types";
 import { type Range, unionOf } from "../grid/scale";
 import { DEFAULT_VIEW, sceneOf, tablesFor } from "../grid/scene";
@@ -13,6 +13,7 @@ import { Notice } from "../ui/Notice";
 import { terrainOf } from "../world/terrain";
 import { Board, type Picking } from "./Board";
 import type { PlayerPart } from "./parts";
+import { useInView } from "./useInView";
 
 /** What the controls may call and offer, when they drive several algorithms at once. */
 function inCommon([first, ...others]: Entry[]): Entry {
@@ -47,22 +48,30 @@ export function Runs({ part }: { part: PlayerPart }) {
     },
     [],
   );
+  // A class of readers would otherwise hold a connection for every figure that they have scrolled past.
+  const frame = useRef<HTMLDivElement>(null);
+  const away = useInView(frame) === false;
+  const busy = sessions.some((session) => away && session.busy.value);
+  useEffect(() => {
+    if (!away) return;
+    player.pause();
+    if (!busy) for (const session of sessions) session.hangUp();
+  }, [away, busy]);
 
   const error = sessions.find((session) => session.error.value)?.error.value;
   const problem = error ?? sessions.find((session) => session.delay.value)?.delay.value;
   const range = unionOf(sessions.map((session) => session.range.value));
   const picking = part.inspect ? { chosen, onChoose: setChosen } : undefined;
-  const { rows, columns } = terrainOf(openings[0].run.world);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys pressed on the controls inside it
-    <div class="runs" onKeyDown={(event) => runShortcut(event, playerShortcuts(player))}>
+    <div ref={frame} class="runs" onKeyDown={(event) => runShortcut(event, playerShortcuts(player))}>
       <Transport player={player} entry={inCommon(entries)} />
       {problem && (
         <Notice tone={error ? "error" : "info"}>
           <p>{problem}</p>
         </Notice>
       )}
-      <div class="panels" data-count={sessions.length} data-strip={columns > 4 * rows ? "" : undefined}>
+      <div class="panels" data-count={sessions.length}>
         {sessions.map((_, index) => (
           <Panel key={index} part={part} index={index} player={player} range={range} picking={picking} />
         ))}

@@ -8,7 +8,7 @@ import type { Series } from "../ui/Chart";
 export interface Opening {
   title: string;
   run: Run;
-  view: Pick<View, "layer" | "arrows">;
+  view: Partial<View>;
   at?: Moment;
   state?: number | null;
 }

@@ -114,6 +114,11 @@ export class Session {
     if (this.busy.peek()) this.channel?.interrupt();
   }
 
+  /** Gives up the connection. The next request makes another, and goes on from the same moment. */
+  hangUp(): void {
+    this.channel?.close();
+  }
+
   close(): void {
     this.closed = true;
     this.dropJobs(() => true);

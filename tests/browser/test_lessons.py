@@ -1,0 +1,127 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from app.lessons.course import list_lessons
+from tests.browser.driver import PHONE, Playground, serious_violations
+
+NAMES = [lesson.name for lesson in list_lessons()]
+# Between them, these have every kind of knob, part and question.
+AUDITED = ("values", "policy-and-value-iteration", "sampling", "temporal-difference")
+SHORT_SCREEN = {"viewport": {"width": 1366, "height": 300}}
+
+
+def settle(figure):
+    figure.evaluate(
+        """async (figure) => {
+          figure.scrollIntoView();
+          do await new Promise(requestAnimationFrame);
+          while (figure.querySelector('.waiting, .parts[aria-busy=true], .moment[aria-busy=true]')
+            && !figure.querySelector('.notice'));
+        }"""
+    )
+    assert figure.locator(".notice").all_inner_texts() == []
+    return figure
+
+
+def answer(question, rightly):
+    asked = json.loads(question.get_attribute("data-asked"))
+    if "options" in asked:
+        question.get_by_role("radio").nth(asked["answer"] - (not rightly)).check()
+    else:
+        guess = asked["answer"] + (not rightly) * (asked["within"] + 0.01)
+        question.get_by_label("Your prediction").fill(f"{guess:.3f}")
+    question.get_by_role("button", name="Reveal").press("Enter")
+    expect(question.locator(".verdict")).to_contain_text("Right." if rightly else "Not quite.")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_figure_runs_and_every_question_is_answered(visit, server, name):
+    on_phone = NAMES.index(name) % 2 == 0
+    page = visit("about:blank", **(PHONE | {"color_scheme": "dark"} if on_phone else {}))
+    complaints, addresses = [], []
+    page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+    page.on("request", lambda request: addresses.append(request.url))
+    page.goto(f"{server}/lessons/{name}")
+
+    for question in page.locator(".question").all():
+        assert question.locator(".reveal").is_hidden()
+        answer(question, rightly=True)
+        assert question.locator(".reveal").is_visible()
+    for figure in page.locator(".figure").all():
+        assert settle(figure).locator("canvas, .plot svg").count() > 0
+        if figure.locator(".runs").count():
+            expect(figure.locator(".moment")).to_have_attribute("data-status", "running")
+            figure.get_by_role("button", name="Skip to the end").press("Enter")
+            figure.locator(".moment:not([data-status=running])").wait_for()
+            settle(figure)
+
+    assert page.locator(".tex:empty, .temml-error, merror").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    assert complaints == []
+    assert [url for url in addresses if not url.startswith(server)] == []
+    if name in AUDITED:
+        assert serious_violations(page) == []
+
+
+def test_the_contents_lead_through_the_course(visit):
+    page = visit("/lessons")
+    assert page.locator(".contents a").count() == len(NAMES)
+    assert serious_violations(page) == []
+    page.locator(".contents a").first.click()
+    page.locator("[rel=next]").click()
+    expect(page.locator(".kicker")).to_have_text(f"Lesson 2 of {len(NAMES)}")
+
+
+def test_knobs_by_keyboard_change_the_numbers_and_the_link(visit):
+    page = visit("/lessons/values")
+    figure = settle(page.locator("#figure-1"))
+    figure.get_by_role("button", name="Optimal").press("Enter")
+    for key in ("ArrowLeft", "ArrowUp"):  # The first runs into the wall.
+        figure.locator(".grid-surface").press(key)
+    expect(figure.locator(".numbers").first).to_contain_text("[0, 2] = 0.928")
+    assert figure.locator(".numbers strong").all_inner_texts() == 5 * ["= 0.928"]
+
+    page.wait_for_timeout(200)  # The link follows a moment later.
+    with page.context.expect_page() as opened:
+        figure.get_by_role("link", name="Open in the playground").click()
+    lab = Playground(opened.value)
+    expect(opened.value.locator(".inspector h2")).to_contain_text("Cell [0, 2] 0.928")
+    assert lab.shape == (3, 4)
+
+
+def test_a_figure_waits_until_seen_and_says_when_the_server_is_out_of_reach(visit):
+    page = visit("/lessons/returns", **SHORT_SCREEN)
+    figure, question = page.locator("#figure-1"), page.locator(".question")
+    expect(page.locator(".tex math").first).to_be_attached()
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    assert [url for url in fetched if "/figures/" in url] == []
+
+    page.context.set_offline(True)
+    figure.scroll_into_view_if_needed()
+    expect(figure.get_by_role("alert")).to_contain_text("The server does not answer")
+    question.get_by_role("button", name="Reveal").click()
+    expect(question.locator(".verdict")).to_contain_text("Type a number first")
+    assert question.locator(".reveal").is_hidden()
+    answer(question, rightly=False)
+
+    page.context.set_offline(False)
+    figure.get_by_role("button", name="Try again").click()
+    figure.get_by_role("slider", name="Discount").press("End")
+    expect(figure.locator(".result")).to_have_text("The return is 0.68")
+
+
+def test_a_figure_out_of_sight_gives_up_its_connection_and_keeps_its_place(visit):
+    page = visit("/lessons/policy-evaluation", **SHORT_SCREEN)
+    figure = page.locator("#figure-1")
+    with page.expect_websocket() as opened:
+        settle(figure)
+    forward, moment = figure.get_by_role("button", name="Forward one"), figure.locator(".moment")
+    expect(moment).to_have_attribute("data-status", "running")
+    forward.click()
+    expect(moment).to_contain_text("Sweep 1")
+    with opened.value.expect_event("close"):
+        page.evaluate("scrollTo(0, 0)")
+    forward.click()
+    expect(figure.locator("td").nth(1)).to_have_attribute("data-value", "-1.75")
