@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
-from tests.servers import Server
+from tests.servers import Server, healthy, wait_until
 
 try:
     from uvloop import run
@@ -140,13 +140,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=between(1, 900), default=200)
     parser.add_argument("--seconds", type=between(1, 300), default=20)
-    parser.add_argument("--workers", type=between(1, 16), default=1)
+    parser.add_argument("--workers", type=between(1, 16), default=2)
     parser.add_argument("--heavy", type=between(0, 8), default=2, help="clients of each kind")
     options = parser.parse_args()
     random.seed(0)
 
     with Server("--workers", options.workers) as server:
-        server.wait_until_ready()
+        # Any worker may answer a health check, so ask often enough to have heard from all.
+        wait_until(lambda: all(healthy(server.url) for _ in range(20)), seconds=600)
         parent = psutil.Process(server.process.pid)
         processes = [parent, *parent.children()]
         for process in processes:

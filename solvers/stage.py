@@ -9,6 +9,7 @@ from solvers.arrays import Flags, Floats
 from solvers.grid import compile_world
 from solvers.lazy import cached_property
 from solvers.mdp import MDP
+from solvers.pacing import tick
 from solvers.planning import graph
 from solvers.planning.backup import best_actions
 from solvers.planning.exact import solve_exactly
@@ -27,7 +28,9 @@ class Stage:
         return self.compile()
 
     def start(self, seed: int) -> Process:
-        return self.algorithm.start(self.mdp, seed, self.run.forced_actions(self.mdp))
+        mdp = self.mdp
+        tick()  # Compiling a large world is a slice of its own.
+        return self.algorithm.start(mdp, seed, self.run.forced_actions(mdp))
 
     @cached_property
     def target(self) -> Floats:
