@@ -23,9 +23,9 @@ SLICE = 0.004
 DEAREST_SLICE = 0.025
 # For this long after a small job, long ones leave a core free.
 RECENTLY = 0.25
-# A small job that waited this long in line shows a crowd. Long jobs then get only this many cores,
-# because whatever they do in Python takes the GIL from everyone.
-LONG_WAIT, CORES_IN_A_CROWD = 0.02, 0.15
+# A small job that waited this long in line shows a crowd. Long jobs then get only this share of
+# the cores, because whatever they do in Python takes the GIL from everyone.
+LONG_WAIT, SHARE_IN_A_CROWD = 0.02, 0.08
 # Each client may use this share of a core without paying, and save up this many seconds of it.
 FREE_SHARE, MOST_CREDIT = 0.05, 0.025
 # Past its time limit, a job has this many seconds to write down what it has.
@@ -63,7 +63,7 @@ class Scheduler:
         now = monotonic()
         cores = self._cores
         if now - self._last_crowd < RECENTLY:
-            cores = min(cores, CORES_IN_A_CROWD)
+            cores *= SHARE_IN_A_CROWD
         elif now - self._last_small_job < RECENTLY:
             cores = max(cores - 1, cores / 2)
         with self._lock:

@@ -68,6 +68,8 @@ def serve(
     if prefix is not None:
         os.environ["BELLMANLAB_PREFIX"] = "/" + prefix.strip("/")
     settings = read_settings()
+    # BLAS's own threads would spin on cores that the scheduler has given to others.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("BELLMANLAB_CORES", str(settings.cores / workers))
 
     name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host

@@ -17,6 +17,7 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
+from solvers.report import LOGS
 from tests.servers import Server, healthy, wait_until
 
 try:
@@ -29,18 +30,7 @@ TEXTBOOK_CELLS = 200
 PROMPT = 0.1
 RAMP_SECONDS = 2
 # What the playground asks for while it plays.
-TABLES = [
-    "values",
-    "known",
-    "greedy",
-    "changed",
-    "returns",
-    "lengths",
-    "epsilons",
-    "changes",
-    "work",
-]
-ADVANCE = json.dumps({"type": "advance", "budget_ms": 4, "include": TABLES})
+TABLES = ["values", "known", "greedy", "changed", *LOGS]
 
 
 def million_cell_solve(include):
@@ -62,6 +52,8 @@ async def student(url, description, rate, begin, end, delays):
     start = json.dumps(
         {"type": "start", "run": description, "binary": True, "include": [*TABLES, "exact"]}
     )
+    unit = "phase" if description["algorithm"]["name"] == "policy_iteration" else "iteration"
+    advance = json.dumps({"type": "advance", "unit": unit, "budget_ms": 4, "include": TABLES})
     due = begin - RAMP_SECONDS * random.random()
     await asyncio.sleep(due - time.monotonic())
     async with connect(url, compression=None, proxy=None) as socket:
@@ -74,7 +66,7 @@ async def student(url, description, rate, begin, end, delays):
                 raise RuntimeError(f"A student was refused: {frame}")
             if due >= begin:
                 delays.append(time.monotonic() - due)
-            message = ADVANCE if b'"running"' in frame[:200] else start
+            message = advance if b'"running"' in frame[:200] else start
             due += 1 / rate
 
 
