@@ -121,10 +121,9 @@ def chart(
     x: str,
     log: Literal["", "x", "y", "xy"] = "",
     span: tuple[float | None, float | None] | None = None,
-    marker: float | None = None,
 ) -> Markup:
     """Curves along a count, such as episodes, from `series` or `study`."""
-    return _part("chart", label=label, series=list(lines), x=x, log=log, span=span, marker=marker)
+    return _part("chart", label=label, series=list(lines), x=x, log=log, span=span)
 
 
 def plot(layers: Iterable[Any], label: str, x: str, square: bool = False) -> Markup:

@@ -12,7 +12,7 @@ from solvers.arrays import Floats
 from solvers.clock import END, Moment
 from solvers.errors import InputError
 from solvers.mdp import MDP
-from solvers.measures import policy_value, rms_error
+from solvers.measures import rms_error
 from solvers.player import Player
 from solvers.report import TableName
 from solvers.run import Run
@@ -94,11 +94,6 @@ class Solved:
         """The greedy policy, as a grid that a run accepts."""
         grid: list[list[str]] = self._as_grid(np.array(self.actions)[self._view.policy]).tolist()
         return grid
-
-    @property
-    def policy_value(self) -> float:
-        """What the greedy policy truly earns from the start."""
-        return policy_value(self._view)
 
     @property
     def rms_error(self) -> float:

@@ -20,7 +20,6 @@ function Curves({ part }: { part: ChartPart }) {
       logX={logX}
       xMax={logX ? undefined : 0}
       yRange={part.span ?? undefined}
-      marker={part.marker ?? undefined}
     />
   );
 }

@@ -55,7 +55,6 @@ export interface ChartPart extends Graph {
   kind: "chart";
   log: "" | "x" | "y" | "xy";
   span: [number | null, number | null] | null;
-  marker: number | null;
 }
 
 export interface PlotPart extends Graph {

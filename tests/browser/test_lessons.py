@@ -119,7 +119,7 @@ def test_a_figure_out_of_sight_gives_up_its_connection_and_keeps_its_place(visit
         settle(figure)
     forward, moment = figure.get_by_role("button", name="Forward one"), figure.locator(".moment")
     expect(moment).to_have_attribute("data-status", "running")
-    forward.click()
+    forward.press("PageDown")
     expect(moment).to_contain_text("Sweep 1")
     with opened.value.expect_event("close"):
         page.evaluate("scrollTo(0, 0)")
