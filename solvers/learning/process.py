@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from solvers.learning.learner import Learner
 
 _TRAIL = 64
+_LOG_AHEAD = 4096  # episodes
 _NO_TERMS = Summand.empty(0)
 
 
@@ -109,10 +110,10 @@ class Learning(Process):
         self._run(self.agent, limits)
 
     def _run(self, agent: Agent, limits: list[int]) -> None:
-        clock = self.clock.tolist()
-        limits[ITERATION] = min(limits[ITERATION], self.learner.episodes)
-        within_reach = clock[ITERATION] + limits[UPDATE] - clock[UPDATE]
-        log = self.log.reserve(min(limits[ITERATION], within_reach))
+        # It pauses where the log is full, so that the log grows only with the episodes played.
+        wanted = min(self.learner.episodes, int(self.clock[ITERATION]) + _LOG_AHEAD)
+        log = self.log.reserve(wanted)
+        limits[ITERATION] = min(limits[ITERATION], self.learner.episodes, log.shape[1])
         if log is not agent.log:
             agent, self.agent = agent._replace(log=log), self.agent._replace(log=log)
         if self.drive:
