@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 SLICE = 0.004
 # Work that cannot be cut, such as a sparse solve, must not put everyone to sleep for as long.
-DEAREST_SLICE = 0.025
+DEAREST_SLICE = 0.1
 # For this long after a small job, long ones leave a core free.
 RECENTLY = 0.25
 # A small job that waited this long in line shows a crowd. Long jobs then get only this share of

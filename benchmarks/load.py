@@ -142,11 +142,13 @@ def main():
         wait_until(lambda: all(healthy(server.url) for _ in range(20)), seconds=600)
         parent = psutil.Process(server.process.pid)
         processes = [parent, *parent.children()]
-        for process in processes:
+        myself = psutil.Process()
+        for process in (*processes, myself):
             process.cpu_percent()
         psutil.cpu_percent()
         delays, answers, memory = run(lecture(server, processes, options))
         cores = sum(process.cpu_percent() for process in processes) / 100
+        students = myself.cpu_percent() / 100
         machine = psutil.cpu_percent() * psutil.cpu_count() / 100
 
     steps = options.students * options.seconds * 10
@@ -161,7 +163,9 @@ def main():
             "Delay: median, 95%, 99%": f"{median:.0f} ms, {p95:.0f} ms, {p99:.0f} ms",
             "Million-cell solves and studies finished meanwhile": f"{solves} and {studies}",
             "Heavy requests refused": answers.total(),
-            "Cores busy: server, whole machine": f"{cores:.2f}, {machine:.2f}",
+            "Cores busy: server, clients, whole machine": (
+                f"{cores:.2f}, {students:.2f}, {machine:.2f}"
+            ),
             "Server's peak memory": f"{memory / 2**20:.0f} MB",
         },
     )

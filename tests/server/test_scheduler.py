@@ -92,7 +92,7 @@ def test_an_abandoned_job_ends_with_the_slice_in_hand():
 
 def test_a_job_of_a_few_slices_does_not_wait_for_the_long_ones():
     scheduler, slices = Scheduler(cores=0.001), []
-    scheduler.pay(1)  # The next turn is 25 seconds away.
+    scheduler.pay(1)  # The next turn is 100 seconds away.
 
     def a_few_slices():
         began = thread_time()
