@@ -131,7 +131,7 @@ def between(low, high):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=between(1, 900), default=200)
-    parser.add_argument("--seconds", type=between(1, 300), default=20)
+    parser.add_argument("--seconds", type=between(1, 300), default=15)
     parser.add_argument("--workers", type=between(1, 16), default=2)
     parser.add_argument("--heavy", type=between(0, 8), default=2, help="clients of each kind")
     options = parser.parse_args()
