@@ -36,3 +36,11 @@ def _exercise(run: dict[str, object]) -> None:
     timeline.advance("iteration")
     timeline.report(["policy", "following", "traces"]).to_json()
     inspect(timeline, 0)
+
+
+if __name__ == "__main__":
+    # A second core's share of a first start: the sweeps, while the first compiles `exact`.
+    opening = {"world": {"map": ["SG"]}, "algorithm": {"name": "value_iteration"}}
+    timeline = Timeline(Run.model_validate(opening))
+    timeline.advance("iteration")
+    timeline.report(["greedy", "policy"])

@@ -1,6 +1,9 @@
 """Whether the solvers are ready to run at full speed."""
 
+import atexit
 import gc
+import subprocess
+import sys
 import threading
 from typing import Literal
 
@@ -9,9 +12,13 @@ from fastapi.responses import JSONResponse
 from numba.core import event
 from pydantic import BaseModel
 
+from solvers.pacing import usable_cores
 from solvers.warm import warm_up
 
 router = APIRouter(tags=["Server"])
+
+# numba compiles one kernel at a time in a process, so another puts some in the cache meanwhile.
+HELPER = (sys.executable, "-P", "-m", "solvers.warm")
 
 
 class Health(BaseModel):
@@ -26,6 +33,10 @@ class CompileNotice(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if not self.compiled:
             print("Compiling the solvers, on this first start only. The page works.", flush=True)
+            if usable_cores() > 1:
+                helper = subprocess.Popen(HELPER, stderr=subprocess.DEVNULL)
+                atexit.register(helper.terminate)
+                threading.Thread(target=helper.wait, daemon=True).start()
         self.compiled = True
 
     def on_end(self, _: event.Event) -> None:
