@@ -6,7 +6,7 @@ import type { Session } from "./session";
 /** Units a second. */
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 10_000, Infinity];
 /** Computing time for one frame. */
-const FRAME_BUDGET_MS = 4;
+const FRAME_BUDGET_MS = 2;
 const SKIP_BUDGET_MS = 150;
 const FAR = 1e9;
 

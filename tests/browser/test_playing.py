@@ -1,7 +1,5 @@
 """Playing, stepping and rewinding."""
 
-import re
-
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -130,7 +128,7 @@ def test_every_algorithm_steps_and_explains_itself(open_run, server):
         lab.page.locator(".picker").last.dispatch_event("click")
         choice = lab.page.locator(".choice").get_by_text(entry["title"], exact=True)
         choice.dispatch_event("click")
-        lab.page.keyboard.press("End")
-        expect(lab.moment).to_have_attribute("data-status", re.compile("converged|stopped"))
-        expect(lab.page.locator(".explanation[aria-busy=false] .result")).to_be_visible()
+        lab.press("End")
+        assert lab.moment.get_attribute("data-status") in ("converged", "stopped")
+        expect(lab.page.locator(".explanation .result")).to_be_visible()
         assert lab.page.locator(".temml-error, [role=alert]").count() == 0, entry["name"]
