@@ -1,7 +1,26 @@
+from contextlib import ExitStack, contextmanager
+
 import httpx
 import pytest
 
 from tests.browser.driver import LAPTOP, Playground, chromium, fragment
+
+
+@contextmanager
+def watching(page, faults):
+    def on_error(error):
+        faults.append(error.stack)
+
+    def on_console(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    page.set_default_timeout(20_000)
+    page.on("pageerror", on_error)
+    page.on("console", on_console)
+    yield
+    page.remove_listener("pageerror", on_error)
+    page.remove_listener("console", on_console)
 
 
 @pytest.fixture(scope="package")
@@ -13,24 +32,16 @@ def browser():
 @pytest.fixture
 def visit(browser, server):
     """Open a path or URL in a fresh profile. Script errors and CSP refusals fail the test."""
-    contexts, faults = [], []
-
-    def note(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
+    faults = []
 
     def visit(address="/", **options):
-        contexts.append(browser.new_context(**LAPTOP | options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note)
+        page = opened.enter_context(browser.new_context(**LAPTOP | options)).new_page()
+        opened.enter_context(watching(page, faults))
         page.goto(server + address if address.startswith("/") else address)
         return page
 
-    yield visit
-    for context in contexts:
-        context.close()
+    with ExitStack() as opened:
+        yield visit
     assert faults == []
 
 
@@ -44,15 +55,31 @@ def lab(open_lab):
     return open_lab()
 
 
+@pytest.fixture(scope="package")
+def warm_profile(browser):
+    with browser.new_context(**LAPTOP) as context:
+        yield context.new_page()
+
+
 @pytest.fixture
-def open_run(open_lab):
-    """Open the playground on a world and an algorithm's name, with its parameters."""
+def open_run(warm_profile, server):
+    """Open the playground on a world and an algorithm's name, with its parameters.
+
+    Tests share one tab, emptied in between: a fresh profile is slow to fill its caches.
+    """
+    page, faults = warm_profile, []
 
     def open_run(world, name, **parameters):
         run = {"world": world, "algorithm": {"name": name, **parameters}}
-        return open_lab("/" + fragment({"run": run}))
+        page.goto(f"{server}/{fragment({'run': run})}")
+        return Playground(page)
 
-    return open_run
+    with watching(page, faults):
+        yield open_run
+    page.goto(f"{server}/healthz")
+    page.evaluate("localStorage.clear()")
+    page.mouse.move(0, 0)
+    assert faults == []
 
 
 @pytest.fixture(scope="package")
