@@ -17,6 +17,7 @@ from solvers.planning.exact import Solution, solve_exactly
 from solvers.process import Log, Process, Saved, Status
 
 RUNNING, CONVERGED, IMPRECISE, MISLED = range(4)
+AT_THE_CAP = "Stopped at the cap"
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Planner(Process):
             ]
         if self.verdict[0] == RUNNING:
             return [
-                f"Stopped at the cap of {self.last_iteration:,} {unit}s, before the values were "
+                f"{AT_THE_CAP} of {self.last_iteration:,} {unit}s, before the values were "
                 f"shown to be within {tolerance}."
             ]
         return self.truth.notes(self.task.policy is not None) if self._shows_truth() else []

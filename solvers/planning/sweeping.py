@@ -9,13 +9,14 @@ from solvers.clock import ITERATION, SWEEP, UPDATE
 from solvers.errors import InputError
 from solvers.pacing import uninterrupted
 from solvers.planning.backup import EPSILON
-from solvers.planning.planner import CONVERGED, IMPRECISE, MISLED, Planner, Task
+from solvers.planning.planner import AT_THE_CAP, CONVERGED, IMPRECISE, MISLED, Planner, Task
 from solvers.planning.sweeps import LAST_CHANGE, LAST_END, NO_TABLE, POSITION, Tables, sweep
 from solvers.process import Saved, Scene
 
 # Above this gamma a small change proves too little, and the table is compared with the answer.
 _LONG_SIGHTED = 0.9999
 _SWEEPS_BETWEEN_CHECKS = 256
+_SWEEPS_CHECKED_SINGLY = 16 * _SWEEPS_BETWEEN_CHECKS
 # Entries of `watch`.
 _SMALL_CHANGE, _LEAST_ERROR, _LEAST_ERROR_AT = range(3)
 
@@ -57,13 +58,16 @@ class Sweeping(Planner):
         until[ITERATION] = min(until[ITERATION], self.last_iteration)
         log = self.log.reserve(self.clock[ITERATION] + _SWEEPS_BETWEEN_CHECKS)
         small_change = self.watch[_SMALL_CHANGE]
+        changes_shrink = np.isfinite(small_change)
+        if not changes_shrink and sweeps >= _SWEEPS_CHECKED_SINGLY:
+            small_change = -1  # a check after every sweep would cost far more than the sweeps
         self.run_sweeps(until, small_change, log)
 
         change = self.tables.progress[LAST_CHANGE]
         ended = self.clock[SWEEP] > sweeps and self.tables.progress[POSITION] == 0
         if ended and (change <= small_change or self.clock[SWEEP] == next_check):
             # Q lags a sweep behind V, so the change counts toward its error.
-            lag = change if len(self.tables.q) and np.isfinite(small_change) else 0
+            lag = change if len(self.tables.q) and changes_shrink else 0
             error = self.judge(self.mdp.gamma * change, lag)
             if change <= small_change < np.inf and self.task.tolerance < error < np.inf:
                 # Errors shrink with changes, so look again when this one should have.
@@ -92,11 +96,21 @@ class Sweeping(Planner):
             self.watch[_LEAST_ERROR], self.watch[_LEAST_ERROR_AT] = error, iteration
         # News crosses any world in as many sweeps as it has states.
         stalled = iteration - self.watch[_LEAST_ERROR_AT] > len(self.mdp.active_states) + 16
+        # With a discount only rounding can stall it, though the error may rise for many rounds.
+        stalled &= residual * (1 - gamma) <= 8 * rounding
         if error <= tolerance:
             self.verdict[0] = CONVERGED
         elif settled or (stalled and self.task.max_iterations is None):
             self.verdict[0] = MISLED if gamma == 1 and error > 1e7 * rounding else IMPRECISE
         return float(error)
+
+    def notes(self) -> list[str]:
+        if self.status == "running" or self.can_converge:
+            return super().notes()
+        return [
+            f"{AT_THE_CAP}. At gamma 1 some cells have no finite value to converge to; "
+            "leave out `max_iterations` to see which."
+        ]
 
     def arrays(self) -> Saved:
         _, source, q, _, progress = self.tables

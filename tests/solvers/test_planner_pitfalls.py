@@ -181,3 +181,32 @@ def test_the_uniform_policy_on_the_cliff_converges():
     directly = answer("cliff", "policy_evaluation", method="direct")
     assert by_sweeps["status"] == directly["status"] == "converged"
     assert_allclose(flat(by_sweeps["values"]), flat(directly["values"]), atol=1e-6, rtol=0)
+
+
+def test_rounds_whose_error_rises_for_a_while_are_not_taken_for_stalled():
+    tiles = {
+        "P": {"terminal": True, "reward": -10},
+        "R": {"reward": -0.04},
+        "W": {"wind": [-2, 0]},
+        "G": {"reward": -1},
+        "J": {"jump": [1, 4], "reward": -1},
+    }
+    rules = {"step_reward": 0.1, "bump_reward": 1, "slip": 0.1, "slip_to": "others"}
+    rows = ["S.JS#", ".W.G.", ".....", ".#TPR", "...GR", "W..#R", ".JS.#"]
+    rooms = world(*rows, tiles=tiles, gamma=0.999, timing="leave", **rules)
+    reply = answer(rooms, "modified_policy_iteration", in_place=True, initial_value=5)
+    assert reply["status"] == "converged"
+    assert_allclose(flat(reply["values"]), flat(answer(rooms, "exact")["values"]), 0, 1e-6)
+
+
+@pytest.mark.parametrize("name", ["value_iteration", "q_value_iteration"])
+def test_a_long_run_beside_an_unbounded_cell_converges(name):
+    reply = answer(world("ST#.", step_reward=-1, slip=0.999, actions=["right"]), name)
+    assert reply["status"] == "converged"
+    assert reply["values"] == [[pytest.approx(-1000, abs=1e-6), 0, None, "-Infinity"]]
+
+
+def test_a_capped_run_says_when_there_is_nothing_to_converge_to():
+    reply = answer(world("S.G", step_reward=0.1), "value_iteration", max_iterations=50)
+    assert reply["status"] == "stopped"
+    assert "no finite value" in reply["notes"][-1]
