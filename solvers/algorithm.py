@@ -67,6 +67,7 @@ def initial_table(mdp: MDP, value: float | str, seed: int, by_action: bool = Fal
 class Algorithm(Description, ABC):
     """Subclasses add `name: Literal[...]` and their parameters, as documented fields."""
 
+    misplaced: ClassVar = {"gamma": "into `world` or `mdp`", "seed": "out, beside `algorithm`"}
     about: ClassVar[About]
     name: str
 

@@ -1,9 +1,19 @@
 """Errors that are the input's fault, worded for the person who wrote it."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
+UNKNOWN_FIELD = "unknown_field"
 _MOST_ERRORS = 5
+# In place of pydantic's messages that speak of Python's types.
+_PLAIN_WORDS = {
+    "missing": "It is missing; add it",
+    "too_short": "Give at least {min_length}",
+    "too_long": "Give at most {max_length:,}",
+    **dict.fromkeys(("list_type", "tuple_type"), "Give a list, in square brackets"),
+    **dict.fromkeys(("dict_type", "model_type"), "Give a JSON object, in braces"),
+}
 
 
 class InputError(ValueError):
@@ -20,6 +30,12 @@ def quote(text: object) -> str:
     return shown if len(shown) <= 40 else shown[:37] + "..."
 
 
+def suggest(word: str, choices: Iterable[str], otherwise: str) -> str:
+    """The choice that `word` may be a slip for, as a question."""
+    close = get_close_matches(word[:40], choices, n=1)
+    return f"Did you mean {close[0]}?" if close else otherwise
+
+
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     """One line for pydantic's list of errors. It never echoes a large or non-finite input."""
     sentences = list(dict.fromkeys(_sentence(error) for error in errors))
@@ -28,17 +44,22 @@ def describe(errors: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _sentence(error: Mapping[str, Any]) -> str:
-    path = "".join(
-        f"[{part}]" if isinstance(part, int) else f".{part[:40]}"
-        for part in error["loc"]
-        # Labels in angle brackets name the branch of a union, not a field.
-        if part != "body" and not str(part).startswith("<")
-    ).lstrip(".")
-    given = error.get("input")
-    message = error["msg"].removeprefix("Value error, ").rstrip(".")
-    if error["type"] == "extra_forbidden":
-        message = "There is no such field; remove it or check its spelling"
-    elif error["type"] != "value_error" and isinstance(given, str | int | float):
+    kind, given, context = error["type"], error.get("input"), error.get("ctx", {})
+    place = [*error["loc"], context["field"]] if kind == UNKNOWN_FIELD else error["loc"]
+    path = "".join(map(_step, place)).lstrip(".")
+    message = error["msg"].removeprefix("Value error, ").removesuffix(".")
+    if kind in _PLAIN_WORDS:
+        message = _PLAIN_WORDS[kind].format_map(context)
+    if kind != "value_error" and isinstance(given, str | int | float):
         message += f" (got {quote(given)})"
-    sentence = f"{path}: {message}." if path else f"{message}."
-    return sentence.encode(errors="replace").decode()
+    sentence = message if message.endswith("?") else f"{message}."
+    return (f"{path}: {sentence}" if path else sentence).encode(errors="replace").decode()
+
+
+def _step(part: str | int) -> str:
+    if isinstance(part, int) or part.isdecimal():
+        return f"[{str(part)[:40]}]"
+    # Labels in angle brackets name the branch of a union, not a field.
+    if part in ("body", "[key]") or part.startswith("<"):
+        return ""
+    return f".{part[:40]}" if part.isidentifier() else f"[{quote(part)}]"

@@ -1,6 +1,6 @@
 """The description of a run. With it, every number of the run follows."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
@@ -18,6 +18,8 @@ from solvers.world import World
 
 
 def _look_up_preset(world: Any) -> Any:
+    if isinstance(world, list):
+        raise InputError('Put the rows in an object: {"map": [...]}.')
     return preset_world(world) if isinstance(world, str) else world
 
 
@@ -50,6 +52,10 @@ _EXAMPLES: list[Any] = [
 
 class Run(Description):
     model_config = ConfigDict(json_schema_extra={"examples": _EXAMPLES})
+    misplaced: ClassVar = dict.fromkeys(World.model_fields, "into `world`") | {
+        "gamma": "into `world` or `mdp`",
+        "transitions": "into `mdp`",
+    }
 
     world: WorldOrPreset | None = Field(default=None, description="A world, or a preset's name.")
     mdp: Table | None = Field(default=None, description="Any tabular MDP, in place of a world.")

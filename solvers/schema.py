@@ -1,9 +1,11 @@
 """What all descriptions that users write have in common."""
 
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
+from solvers.errors import UNKNOWN_FIELD, suggest
 from solvers.lazy import cached_property
 
 # Far enough below the largest float that no sum of rewards, or its square, overflows.
@@ -21,3 +23,21 @@ class Description(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, ignored_types=(cached_property,)
     )
+    # Where fields belong that people often put here.
+    misplaced: ClassVar[dict[str, str]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_fields(cls, given: Any) -> Any:
+        fields = cls.model_fields
+        for field in given if isinstance(given, dict) else ():
+            if field in fields:
+                continue
+            if field in cls.misplaced:
+                message = f"Move it {cls.misplaced[field]}."
+            else:
+                listed = f"The fields here are {', '.join(fields)}."
+                message = f"There is no such field. {suggest(str(field), fields, listed)}"
+            context = {"message": message, "field": field}
+            raise PydanticCustomError(UNKNOWN_FIELD, "{message}", context)
+        return given

@@ -1,9 +1,10 @@
 """Any tabular MDP, written as Gymnasium's `env.unwrapped.P`."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
 
 from solvers.errors import InputError, TooLarge
 from solvers.limits import LIMITS
@@ -37,6 +38,21 @@ class Table(Description):
         description="Each state's chance to begin an episode. By default, equal for all states "
         "that are not terminal.",
     )
+
+    @field_validator("transitions", mode="wrap")
+    @classmethod
+    def _explain_outcomes(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        try:
+            return validate(given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["type"] not in ("tuple_type", "missing", "too_long"):
+                raise
+            state, action = first["loc"][:2]
+            raise InputError(
+                f"In state {state}, action {action} needs a list of outcomes, each of them "
+                "[probability, next state, reward, terminated]."
+            ) from None
 
 
 def compile_table(table: Table) -> MDP:

@@ -34,8 +34,16 @@ TableName = Literal["values", "q", "policy"]
 
 
 @cli.callback(invoke_without_command=True)
-def playground(context: typer.Context) -> None:
+def playground(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
+) -> None:
     """A debugger for reinforcement learning on gridworlds. With no command, opens the page."""
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"bellmanlab {metadata.version('bellmanlab')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         serve()
 

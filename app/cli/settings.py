@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from pydantic_core import from_json
 
 from app.cli.console import read_bytes, tell
 from solvers.catalogue import ALGORITHMS
-from solvers.errors import InputError, quote
+from solvers.errors import InputError, quote, suggest
 from solvers.exchange.importing import read_file
 from solvers.exchange.legend import read_legend
 from solvers.exchange.text import decode
@@ -62,7 +61,7 @@ def read_value(field: str, text: str) -> Any:
         text = decode(read_bytes(text[1:]))
     with suppress(ValueError):
         return from_json(text)
-    return text.split(",") if field in ("actions", "map") else text
+    return text.split(",") if field in ("actions", "map", "include") else text
 
 
 def read_source(source: str, ready: Mapping[str, BaseModel] = {}) -> bytes:
@@ -77,7 +76,7 @@ def read_source(source: str, ready: Mapping[str, BaseModel] = {}) -> bytes:
         return read_bytes(source)
     raise InputError(
         f"{quote(source)} is neither a file nor a preset. "
-        + _suggest(source, [*names, *ready], "`bellmanlab presets` lists them.")
+        + suggest(source, [*names, *ready], "`bellmanlab presets` lists them.")
     )
 
 
@@ -97,7 +96,7 @@ def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
     if name not in ALGORITHMS:
         raise InputError(
             f"There is no algorithm {quote(name)}. "
-            + _suggest(name, list(ALGORITHMS), "`bellmanlab algorithms` lists them.")
+            + suggest(name, list(ALGORITHMS), "`bellmanlab algorithms` lists them.")
         )
     kind, model = ("world", run.world) if run.world else ("mdp", run.mdp)
     assert model is not None
@@ -107,7 +106,7 @@ def configure(run: Run, algorithm: str | None, settings: Settings) -> Run:
     places: dict[str, Any] = (
         dict.fromkeys((World if run.world else Table).model_fields, document[kind])
         | dict.fromkeys(ALGORITHMS[name].model_fields.keys() - {"name"}, document["algorithm"])
-        | {"seed": document}
+        | {"seed": document, "include": document}
     )
     for field, value in settings.items():
         if field not in places:
@@ -127,9 +126,4 @@ def _no_such_option(field: str, algorithm: str, fields: list[str]) -> str:
     if owners := [name for name, entry in ALGORITHMS.items() if field in entry.model_fields]:
         return f"{fault} Choose an algorithm that does, such as --algorithm {owners[0]}."
     otherwise = f"`bellmanlab algorithms {algorithm}` lists them."
-    return f"{fault} {_suggest(option(field), list(map(option, fields)), otherwise)}"
-
-
-def _suggest(word: str, choices: list[str], otherwise: str) -> str:
-    close = get_close_matches(word, choices, n=1)
-    return f"Did you mean {close[0]}?" if close else otherwise
+    return f"{fault} {suggest(option(field), list(map(option, fields)), otherwise)}"

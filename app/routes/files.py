@@ -8,6 +8,7 @@ from fastapi import Query, Request, Response
 from app.capacity import Account
 from app.parsing import parse
 from app.routing import compute, json_response, solver_router, to_json
+from solvers.errors import InputError
 from solvers.exchange.exporting import Export, export
 from solvers.exchange.importing import Imported, read_file
 from solvers.exchange.legend import Question, UnknownSymbols, read_legend
@@ -34,6 +35,11 @@ async def import_file(
     legend: Annotated[list[str], Query(description=LEGEND)] = [],  # noqa: B006
 ) -> Response:
     """Read a map, world, run or Gymnasium table. The body is the file's bytes."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InputError(
+            "This is a form upload. Send the file itself as the body, as curl's "
+            "--data-binary @FILE does."
+        )
     body, account = await request.body(), Account.of(request)
 
     def read() -> Response:

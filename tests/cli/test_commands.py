@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -159,3 +160,12 @@ def test_long_work_shows_a_bar_on_a_terminal_and_stops_on_ctrl_c():
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=30) == 130
     os.close(screen)
+
+
+def test_include_picks_the_tables_of_the_json(command):
+    _, out, _ = command("solve cliff -f json --include values,exact")
+    assert list(json.loads(out))[4:] == ["values", "exact"]
+
+
+def test_version(command):
+    assert command("--version") == (0, f"bellmanlab {metadata.version('bellmanlab')}\n", "")

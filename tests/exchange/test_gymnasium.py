@@ -164,7 +164,7 @@ def test_episodes_begin_by_the_start_probabilities(solve):
         ({"transitions": [[[[1, 1, 0, False]]]]}, "state 0, action 0 leads to state 1"),
         ({"transitions": [[[[1, -1, 0, False]]]]}, "leads to state -1"),
         ({"transitions": {0: {}, 2: {}}}, "State 1 is missing"),
-        ({"transitions": [[[[1, 0, 0]]]]}, "transitions[0][0][0][3]"),
+        ({"transitions": [[[[1, 0, 0]]]]}, "state 0, action 0 needs a list of outcomes"),
         ({"transitions": [[[[1, 0, 0, False]]]], "start": [0.5]}, "start: They sum to 0.5"),
         ({"transitions": [[[[1, 0, 0, False]]]], "start": [1, 0]}, "start: Give 1"),
     ],

@@ -104,7 +104,15 @@ def test_explain_shows_the_backup_at_a_moment(client):
         ("solve", '{"world": "\\ud800"}', "not valid JSON"),
         ("solve", b'{"world": "\xff"}', "not valid JSON"),
         ("solve", "", "not valid JSON"),
-        ("solve", "[]", "dictionary"),
+        ("solve", "[]", "JSON object"),
+        ("solve", '{"world": {"map": ["SG"], "gama": 1}}', "Did you mean gamma?"),
+        ("solve", '{"world": {"map": ["SG"], "discount": 1}}', "are map, tiles, gamma"),
+        ("solve", '{"world": "cliff", "slip": 0.1}', "slip: Move it into `world`."),
+        ("solve", '{"algorithm": {"name": "sarsa", "gamma": 1}}', "algorithm.gamma: Move it"),
+        ("solve", '{"world": ["SG"]}', '{"map": [...]}'),
+        ("solve", '{"world": {"map": []}}', "world.map: Give at least 1."),
+        ("solve", '{"world": {"map": ["."], "tiles": {".": {"wind": 1}}}}', "['.'].wind: Give a"),
+        ("solve", '{"mdp": {"transitions": {"0": {"1": [[2, 0, 0, true]]}}}}', "[0][1][0][0]"),
         ("explain", '{"run": {"world": "cliff"}}', "`cell` or `state`"),
         ("explain", '{"run": {"world": "cliff"}, "cell": [0, 12]}', "[3, 11]"),
         ("explain", '{"run": {"world": "cliff"}, "cell": [1, -1]}', "[3, 11]"),
@@ -118,6 +126,12 @@ def test_bad_input_is_named(client, path, body, words):
     reply = client.post(f"/api/{path}", content=body)
     assert reply.status_code == 422
     assert words in reply.json()["detail"]
+
+
+def test_a_form_upload_is_told_how_to_send_the_file(client):
+    reply = client.post("/api/import", files={"file": ("maze.txt", b"S.G")})
+    assert reply.status_code == 422
+    assert "--data-binary" in reply.json()["detail"]
 
 
 def test_every_call_has_an_example_and_it_works(client):
