@@ -15,7 +15,7 @@ from solvers.run import Run
 from solvers.table import Table, compile_table
 from solvers.world import World
 
-_JSON_START = re.compile(r"""^[ \t]*(?:\w+[ ]*=[ ]*)?(\{)\s*+["'}\d/]""", re.M)
+_JSON_START = re.compile(r"""^[ \t]*(?:\w+[ ]*=[ ]*)?(\{)\s*+["'“}\d/]""", re.M)
 
 
 class Imported(BaseModel):
@@ -40,7 +40,10 @@ def find_json(text: str, parse: Callable[[bytes], Any] = parse_json) -> dict[str
     """The JSON object that the text holds, perhaps below a title."""
     if not (found := _JSON_START.search(text[:1000].replace("\r", "\n"))):
         return None
-    document: dict[str, Any] = parse(text[found.start(1) :].rstrip().rstrip("`").encode())
+    text = text[found.start(1) :].rstrip().rstrip("`")
+    if found[0].endswith("“"):  # A word processor has curled the quotes.
+        text = text.replace("“", '"').replace("”", '"')
+    document: dict[str, Any] = parse(text.encode())
     return document
 
 

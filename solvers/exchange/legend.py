@@ -134,7 +134,7 @@ def interpret(sketch: Sketch, legend: Legend) -> tuple[World, Source, list[str]]
     notes = [_NOTES[source], *sketch.notes]
     if exits:
         notes.append('A number is an exit that pays it on leaving (timing "leave").')
-    notes.append(f"The file gives no settings, so gamma is {world.gamma} and a step pays 0.")
+    notes.append(f"Unless you set them otherwise, gamma is {world.gamma} and a step pays 0.")
     if not any(tile.terminal for tile in known.values()):
         notes.append("It has no goal or other ending yet.")
     return world, source, notes

@@ -240,3 +240,8 @@ def test_any_maze_survives_any_separator(data, width, separator):
     floor = data.draw(st.sampled_from([".", "_"] + [""] * bool(separator.strip(" "))))
     text = "\n".join(separator.join(cell.replace(".", floor) for cell in row) for row in rows)
     assert read(text).world.map == rows
+
+
+def test_json_with_curled_quotes_keeps_its_settings():
+    imported = read_file("{“map”: [“S.G”], “gamma”: 0.5}".encode())
+    assert imported.world == World(map=["S.G"], gamma=0.5)
