@@ -135,13 +135,21 @@ class _Search:
             for slip in slips:
                 with suppress(ValueError):  # the slip leads to no valid run, or to no values
                     key = make_key(apply(self.homework.run, slip.changes), self.answer.kind)
-                    if self._matches(self.answer, key, generous=False):
+                    answer = self._as_read_with(key)
+                    if self._matches(answer, key, generous=False):
                         strictly.setdefault(slip.message, slip)
-                    elif generous and self._matches(self.answer, key):
+                    elif generous and self._matches(answer, key):
                         generously.setdefault(slip.message, slip)
         except OutOfTime:
             self.notes = ["Time ran out before every slip was tried."]
         return list((strictly or generously).values())
+
+    def _as_read_with(self, key: Key) -> Answer:
+        """A policy written in numbers names other actions when their order is another."""
+        policy, layout = self.homework.policy, key.layout
+        if policy is None or layout.actions == self.key.layout.actions:
+            return self.answer
+        return read_answer("policy", policy, layout, key.has_value)
 
     def _matches(self, answer: Answer, key: Key, generous: bool = True) -> bool:
         return self.fits(answer, key) and not (

@@ -17,6 +17,7 @@ from solvers.arrays import Flags, Floats, Ints
 from solvers.homework.answer import USUAL_PLACES, Answer, Kind, grid_shape, policy_columns
 from solvers.mdp import Layout
 from solvers.pacing import tick
+from solvers.planning.planner import AT_THE_CAP
 from solvers.run import Run
 from solvers.solve import solve
 
@@ -59,13 +60,16 @@ def make_key(run: Run, kind: Kind) -> Key:
         greedy, entries = entries, np.zeros((*shape[:2], len(columns)), np.bool_)
         entries[..., [columns.index(action) for action in layout.actions]] = greedy
     converged = report.facts["status"] == "converged"
+    notes = report.facts["notes"]
+    if getattr(run.algorithm, "max_iterations", None) == report.facts["iterations"]:
+        notes = [note for note in notes if not note.startswith(AT_THE_CAP)]  # That was the task.
     return Key(
         layout,
         entries,
         ~np.isnan(report.tables["values"]),
         _terminal_rewards(run).reshape(shape),
         getattr(run.algorithm, "tolerance", 0.0) if converged else 0.0,
-        list(report.facts["notes"]),
+        notes,
     )
 
 

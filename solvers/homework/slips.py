@@ -116,7 +116,10 @@ def _slipping(run: Run, kind: Kind) -> Iterator[Slip]:
     if world is None or not (world.slip or any(tile.slip for tile in world.tiles.values())):
         return
     firm = _changed_tiles(world, lambda tile: tile | {"slip": 0} if tile.get("slip") else tile)
-    yield _slip("The slip was left out: moves do not always go as intended.", slip=0, **firm)
+    left_out = "The slip was left out: moves do not always go as intended."
+    if world.slip and firm:
+        yield _slip(left_out, slip=0)
+    yield _slip(left_out, slip=0, **firm)
     ways = {"sides": "at a right angle", "others": "to any other action"}
     other = "others" if world.slip_to == "sides" else "sides"
     yield _slip(
@@ -134,7 +137,7 @@ def _slipping(run: Run, kind: Kind) -> Iterator[Slip]:
 
 
 def _action_order(run: Run, kind: Kind) -> Iterator[Slip]:
-    if run.world is None or kind != "q":
+    if run.world is None or kind == "values":
         return
     for order in map(str.split, _ACTION_ORDERS):
         if order != run.world.actions and set(order) == set(run.world.actions):

@@ -100,3 +100,24 @@ def test_a_right_answer_passes_and_one_wrong_cell_is_only_marked(seed):
     result = check(Homework(run={"world": world}, values=str(values.round(2))))
     assert [wrong.cell for wrong in result.wrong] == [start]
     assert result.explanations == []
+
+
+def test_a_policy_in_frozen_lakes_numbers_is_explained():
+    run = {"world": {"map": ["S.#", "#.G"], "step_reward": -1}}
+    result = check(Homework(run=run, policy="[[2 1 0]\n [0 2 0]]"))
+    assert not result.correct
+    assert [slip.changes for slip in result.explanations] == [
+        {"actions": ["left", "down", "right", "up"]}
+    ]
+
+
+def test_the_worlds_slip_may_be_left_out_while_its_ice_is_kept():
+    world = {"map": ["S.IG"], "tiles": {"I": {"slip": 0.5}}, "slip": 0.2}
+    (slip,) = verdict(world, swept(world | {"slip": 0})).explanations
+    assert slip.changes == {"slip": 0}
+
+
+def test_the_sweep_that_was_asked_for_is_not_called_unfinished():
+    world = {"map": ["S....G"]}
+    result = verdict(world, swept(world))
+    assert (result.correct, result.notes) == (True, [])
