@@ -101,8 +101,9 @@ class Learner(Algorithm):
         if self.max_episode_steps is not None:
             return self.max_episode_steps
         states = int(np.count_nonzero(setting.reach.states))
-        endless = setting.reach.trapped.any()
-        steps = max(1000, 10 * states) if endless else self.ample_steps(states)
+        steps = self.ample_steps(states)
+        if setting.reach.trapped.any():
+            steps = min(steps, max(1000, 10 * states))
         return min(steps, LIMITS.max_episode_steps)
 
     def remembered_steps(self, step_cap: int) -> int:

@@ -146,3 +146,8 @@ def test_traces_that_diverge_stop_the_run_with_finite_numbers():
     process = play("cliff", "td_lambda", alpha=1, trace_decay=1, traces="accumulating")
     assert np.isfinite(process.values()).all()
     assert "grew without bound" in process.notes()[0]
+
+
+def test_tree_search_keeps_its_own_short_cap_in_a_world_without_an_ending():
+    process = play({"map": ["S."]}, "mcts", episodes=1, simulations=2, depth=2)
+    assert list(logged(process, "lengths")) == [200]
