@@ -1,6 +1,6 @@
 """Learners against their peers, against each other, and on small against huge worlds.
 
-`python -m benchmarks.learners`. Every time is the best of several, each with a fresh seed.
+Every time is the best of several, each with a fresh seed.
 """
 
 import secrets
@@ -11,6 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks import learning_peers as peers
+from benchmarks.timing import header, row
 from solvers.clock import Moment
 from solvers.learning import LEARNERS
 from solvers.pacing import usable_cores
@@ -27,7 +28,7 @@ WORLDS = ("cliff", "four-rooms")
 TITLES = {"q_learning": "Q-learning", "sarsa": "SARSA"}
 
 
-def race(*entrants, tries=TRIES):
+def race_on_seeds(*entrants, tries=TRIES):
     """They take turns. For each: its best time, and its mean result."""
     times, results = [[] for _ in entrants], [[] for _ in entrants]
     for _ in range(tries + 1):  # The first compiles.
@@ -66,7 +67,7 @@ def many_seeds(world, name):
 
 
 def versus(work, peer_name, steps, ours, theirs, tries=TRIES):
-    (our_time, ours_earned), (peer_time, peer_earned) = race(ours, theirs, tries=tries)
+    (our_time, ours_earned), (peer_time, peer_earned) = race_on_seeds(ours, theirs, tries=tries)
     if abs(ours_earned - peer_earned) > 0.1 * abs(peer_earned):
         raise AssertionError(f"{work}: we earn {ours_earned} a step, {peer_name} {peer_earned}.")
     cells = (
@@ -76,15 +77,6 @@ def versus(work, peer_name, steps, ours, theirs, tries=TRIES):
         f"{ours_earned:.3g} and {peer_earned:.3g}",
     )
     return row(work, *cells)
-
-
-def row(*cells):
-    return f"| {' | '.join(cells)} |"
-
-
-def header(*cells):
-    yield row(*cells)
-    yield "|" + "---|" * len(cells)
 
 
 def against_peers():
@@ -163,7 +155,9 @@ def ready_study_times():
     yield from header("Ready study", "Runs made", f"Milliseconds on {usable_cores()} cores")
     for ready in ready_studies():
         study = ready.study
-        ((seconds, _),) = race(lambda _, study=study: run_study(study)["progress"], tries=2)
+        ((seconds, _),) = race_on_seeds(
+            lambda _, study=study: run_study(study)["progress"], tries=2
+        )
         runs = len(study.runs) * study.repeats * study.seeds
         yield row(f"`{ready.name}`", f"{runs:,}", f"{seconds * 1e3:,.0f}")
 
@@ -175,8 +169,3 @@ def report() -> Iterator[str]:
     yield from against_each_other()
     yield ""
     yield from ready_study_times()
-
-
-if __name__ == "__main__":
-    for line in report():
-        print(line, flush=True)

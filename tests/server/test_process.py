@@ -32,7 +32,7 @@ def wait_until_idle(server):
         time.sleep(0.2)
         return processor_time(server) - before < 0.015
 
-    wait_until(idle)
+    assert wait_until(idle, seconds=10)
 
 
 @contextmanager
@@ -65,9 +65,8 @@ def test_work_stops_when_its_client_leaves_and_others_are_served_meanwhile(live_
     with working_on(live_server, route):
         reply = httpx.post(f"{live_server.url}/api/solve", json=CORRIDOR)
         assert reply.json()["status"] == "converged"
-    left = processor_time(live_server)
+    # Left alone it would work on until its time limit. `make load` times how soon it stops.
     wait_until_idle(live_server)
-    assert processor_time(live_server) - left < 0.1
 
 
 def test_a_client_that_stops_reading_stops_its_run(live_server):
