@@ -12,7 +12,7 @@ from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, 
 _ENDED, _LOST = 0, 1
 _BACKUPS_A_SLICE = 200_000
 # Up to this size it goes on to the last digit, so that actions which tie are seen to.
-_POLISHED_STATES = 100 * 100
+POLISHED_STATES = 100 * 100
 # How much longer than the shortest path an episode is expected to be, at worst.
 _DETOURS = 4
 
@@ -37,7 +37,7 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
     march = _prepare(mdp, order, walk.distance + np.uint32(1), number, lowest)
 
     chooses = mdp.action_count > 1
-    wanted = 0 if chooses and len(order) <= _POLISHED_STATES else tolerance / 2
+    wanted = 0 if chooses and len(order) <= POLISHED_STATES else tolerance / 2
     # It gives way to linear solves once it has cost about what they would. A choice needs several.
     budget = (100_000 + 3 * len(order) ** 1.5) * (6 if chooses else 1)
     values, backups, threshold = march.values[BLOCK:], 0, np.inf

@@ -210,3 +210,10 @@ def test_a_capped_run_says_when_there_is_nothing_to_converge_to():
     reply = answer(world("S.G", step_reward=0.1), "value_iteration", max_iterations=50)
     assert reply["status"] == "stopped"
     assert "no finite value" in reply["notes"][-1]
+
+
+@pytest.mark.parametrize("name", ["value_iteration", "q_value_iteration", "policy_evaluation"])
+def test_converged_sweeps_in_place_show_the_true_ties(name):
+    room = world("...S", "....", "....", "G...", gamma=0.9, slip=0.2)
+    greedy = answer(room, name, in_place=True)["greedy"]
+    assert [greedy[row][3 - row] for row in range(3)] == [["down", "left"]] * 3
