@@ -15,7 +15,7 @@ run: .venv/has-app
 
 test: .venv/has-dev
 	sh tests/install-programs.sh
-	"$(BIN)/pytest" $(ARGS)
+	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/has-dev
 	"$(BIN)/ruff" check

@@ -1,6 +1,5 @@
-"""The API's schema, with the socket's messages added. `python -m app.openapi` prints it."""
+"""The API's schema, with the socket's messages added."""
 
-import json
 from typing import Any
 
 from fastapi import FastAPI
@@ -24,9 +23,3 @@ class Api(FastAPI):
                 for part, definition in [*schema.pop("$defs").items(), (name, schema)]:
                     known.setdefault(part, definition)
         return super().openapi()
-
-
-if __name__ == "__main__":
-    from app.main import create_app
-
-    print(json.dumps(create_app().openapi(), indent=2))
