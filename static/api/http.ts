@@ -7,7 +7,7 @@ export const sleep = (seconds: number) => new Promise<void>((wake) => setTimeout
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-export interface CallOptions {
+interface CallOptions {
   /** Makes the call a POST. A Blob is sent as it is, anything else as JSON. */
   body?: unknown;
   signal?: AbortSignal;

@@ -24,7 +24,7 @@ export interface World {
 }
 
 export type Unit = "update" | "step" | "sweep" | "phase" | "iteration";
-export type Clock = Record<Unit, number>;
+type Clock = Record<Unit, number>;
 export interface Moment {
   unit: Unit;
   count: number;

@@ -1,9 +1,9 @@
 // The comparisons that every course makes. Each opens at a moment that shows its point.
 import type { Algorithm } from "../api/types";
-import type { Range } from "../grid/scale";
 import type { Example } from "../lineup/desk";
 import type { Lineup } from "../lineup/lineup";
 import type { Catalogue } from "../run/catalogue";
+import type { Range } from "../run/range";
 import { checkComparison, END, type Outlook } from "./sheet";
 
 interface Words {

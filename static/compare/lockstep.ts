@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Moment, Run, Snapshot, TableName, Unit } from "../api/types";
-import { type Range, unionOf } from "../grid/scale";
 import { Player } from "../run/player";
+import { type Range, unionOf } from "../run/range";
 import { Session } from "../run/session";
 import { END } from "./sheet";
 

@@ -1,5 +1,5 @@
-import { extentOf, unionOf } from "../grid/scale";
 import type { Scene } from "../grid/scene";
+import { extentOf, unionOf } from "../run/range";
 
 export function onOneScale(scenes: Scene[]): Scene[] {
   const range = unionOf(scenes.map((scene) => scene.range)) ?? scenes[0].range;

@@ -6,7 +6,7 @@ import { classicsOf } from "../compare/classics";
 import { Comparison } from "../compare/comparison";
 import { type ComparisonSheet, checkComparison } from "../compare/sheet";
 import { Desk } from "../lineup/desk";
-import { mountPage } from "../ui/mount";
+import { mountPage } from "../run/mount";
 
 void mountPage(async (catalogue) => {
   const desk = new Desk("comparison", classicsOf(catalogue), (sheet: ComparisonSheet) =>

@@ -4,7 +4,7 @@ import "../styles/stacked.css";
 import { readEmbedding } from "../playground/embedding";
 import { Playground } from "../playground/Playground";
 import { startLab } from "../playground/start";
-import { mountPage } from "../ui/mount";
+import { mountPage } from "../run/mount";
 
 void mountPage(async (catalogue) => {
   const hidden = readEmbedding();

@@ -3,11 +3,11 @@ import "../styles/lineup.css";
 import "../styles/studies.css";
 import { callJson } from "../api/http";
 import { Desk } from "../lineup/desk";
+import { mountPage } from "../run/mount";
 import type { ReadyStudy } from "../studies/api";
 import { Bench } from "../studies/bench";
 import { checkStudy, exampleOf, type StudySheet } from "../studies/design";
 import { Studies } from "../studies/Studies";
-import { mountPage } from "../ui/mount";
 
 void mountPage(async (catalogue) => {
   const examples = (await callJson<ReadyStudy[]>("/api/studies")).map((ready) => exampleOf(ready, catalogue));

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { ToolProps } from "../playground/tools";
+import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
 import { Tabs } from "../ui/fields";
 import "./files.css";

@@ -1,15 +1,16 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sleep } from "../api/http";
 import type { Tile } from "../api/types";
-import type { ToolProps } from "../playground/tools";
+import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
+import { useDropped } from "../ui/dropping";
 import { NumberInput, Select } from "../ui/fields";
 import { formatQuantity, polish } from "../ui/format";
-import { useDropped } from "./dropping";
 import "./files.css";
+import { Fault } from "../ui/Notice";
+import { useTask } from "../ui/task";
 import { Preview } from "./Preview";
 import { type Legend, readMap, type Unknown } from "./reading";
-import { Fault, useTask } from "./task";
 
 const TYPING_SECONDS = 0.15;
 /** A longer text would make the box slow, so it is imported unseen. */

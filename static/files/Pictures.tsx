@@ -1,16 +1,17 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Snapshot, Unit } from "../api/types";
-import { PALETTES } from "../grid/palette";
 import type { Scene } from "../grid/scene";
-import type { Lab } from "../playground/lab";
+import type { Lab } from "../lab/lab";
 import { unitName } from "../run/catalogue";
 import { Select } from "../ui/fields";
+import { Fault } from "../ui/Notice";
+import { PALETTES } from "../ui/palette";
+import { useTask } from "../ui/task";
 import { prefersStillness, type Theme } from "../ui/theme";
 import { record } from "./animation";
 import { asPng, asSvg, drawOn, type Figure, subtitleOf } from "./figure";
 import { Actions, Download, useAddress, useMoment } from "./taking";
-import { Fault, useTask } from "./task";
 
 const GROUNDS = { light: "On white", dark: "On dark" };
 const CAPTIONS = { captioned: "With title and scale", bare: "Grid only" };

@@ -2,11 +2,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { cameraFor, centreOf } from "../grid/camera";
 import { ROOM } from "../grid/easel";
 import { paintGrid } from "../grid/paint";
-import { inkOn, PALETTES, pixelOf } from "../grid/palette";
 import { CanvasPen } from "../grid/pen";
 import { DEFAULT_VIEW, sceneOf } from "../grid/scene";
 import { square } from "../grid/shapes";
 import { useSize } from "../ui/hooks";
+import { inkOn, PALETTES, pixelOf } from "../ui/palette";
 import { theme } from "../ui/theme";
 import type { Reading } from "./reading";
 

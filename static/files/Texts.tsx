@@ -1,9 +1,10 @@
 import { useRef, useState } from "preact/hooks";
 import { call, siteUrl } from "../api/http";
-import type { Lab } from "../playground/lab";
+import type { Lab } from "../lab/lab";
 import { Select } from "../ui/fields";
+import { Fault } from "../ui/Notice";
+import { useTask } from "../ui/task";
 import { Actions, Download, useMoment } from "./taking";
-import { Fault, useTask } from "./task";
 
 const LONGEST_SHOWN = 20_000;
 

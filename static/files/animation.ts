@@ -9,7 +9,7 @@ import { Gif } from "./gif";
 const MOST_FRAMES = 60;
 const TIMING_MS = { whole: 8000, slowest: 600, ending: 2000 };
 
-export interface Film {
+interface Film {
   run: Run;
   view: View;
   unit: Unit;

@@ -2,12 +2,13 @@
 import type { Entry, Snapshot, Unit } from "../api/types";
 import { cameraFor } from "../grid/camera";
 import { paintGrid } from "../grid/paint";
-import type { Palette } from "../grid/palette";
 import { CanvasPen, type Pen } from "../grid/pen";
-import { colourScale, extentOf } from "../grid/scale";
+import { colourScale } from "../grid/scale";
 import type { Scene } from "../grid/scene";
 import { unitName } from "../run/catalogue";
+import { extentOf } from "../run/range";
 import { formatCount, formatNumber } from "../ui/format";
+import type { Palette } from "../ui/palette";
 import { SvgPen } from "./svg-pen";
 
 /** What a 16:9 slide has room for. */

@@ -1,5 +1,5 @@
 import { GIFEncoder, nearestColorIndex } from "gifenc";
-import { channels, type Pixel } from "../grid/palette";
+import { channels, type Pixel } from "../ui/palette";
 
 /** The palette's last entry lets the frame before show through. */
 const UNCHANGED = 255;

@@ -1,5 +1,5 @@
-import { cssOf } from "../grid/palette";
 import { BASELINE_DROP, type Box, type LineStyle, type Pen, type TextStyle } from "../grid/pen";
+import { cssOf } from "../ui/palette";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** The file is opened where the page's own font may be missing. */

@@ -1,12 +1,10 @@
 // The ways to take an export away.
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Moment } from "../api/types";
-import type { Lab } from "../playground/lab";
+import type { Lab } from "../lab/lab";
+import { END } from "../run/session";
 import { saveFile } from "../ui/download";
 import { Select } from "../ui/fields";
-
-export const END: Moment = { unit: "iteration", count: Number.MAX_SAFE_INTEGER };
 
 export function useAddress(blob?: Blob): string | undefined {
   const address = useMemo(() => blob && URL.createObjectURL(blob), [blob]);

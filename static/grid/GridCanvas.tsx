@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useSize } from "../ui/hooks";
+import { PALETTES } from "../ui/palette";
 import { fontLoaded, prefersStillness, theme } from "../ui/theme";
 import { type Camera, cameraFor } from "./camera";
 import { paintGrid } from "./paint";
-import { PALETTES } from "./palette";
 import { CanvasPen } from "./pen";
 import type { Scene } from "./scene";
 

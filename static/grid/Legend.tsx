@@ -1,9 +1,10 @@
 import { useMemo } from "preact/hooks";
+import { extentOf } from "../run/range";
 import { formatNumber } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
+import { cssOf, PALETTES } from "../ui/palette";
 import { theme } from "../ui/theme";
-import { cssOf, PALETTES } from "./palette";
-import { colourScale, extentOf } from "./scale";
+import { colourScale } from "./scale";
 import type { Scene } from "./scene";
 
 const STOPS = 24;

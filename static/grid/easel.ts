@@ -1,5 +1,5 @@
+import type { Palette } from "../ui/palette";
 import type { Camera } from "./camera";
-import type { Palette } from "./palette";
 import type { Pen } from "./pen";
 import type { Scene } from "./scene";
 import type { Point } from "./shapes";

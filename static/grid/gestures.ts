@@ -9,7 +9,7 @@ export interface Brush {
   end(state: number): void;
 }
 
-export interface Surface {
+interface Surface {
   terrain: Terrain;
   camera: Camera;
   zoom: Zoom;

@@ -1,9 +1,9 @@
 // The tables on a grid: numbers, arrows and wedges of action values.
 import type { Action, Cell } from "../api/types";
 import { formatCell } from "../ui/format";
+import { cssOf, inkOn, pixelOf } from "../ui/palette";
 import { DIRECTIONS } from "../world/actions";
 import { type Easel, ROOM } from "./easel";
-import { cssOf, inkOn, pixelOf } from "./palette";
 import { colourScale } from "./scale";
 import { arrowsAt, valueAt } from "./scene";
 import { arrowhead, circle, line, offset, type Point, polygon, square } from "./shapes";

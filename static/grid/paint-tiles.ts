@@ -1,9 +1,9 @@
 // What lies on the ground: starts, endings, rewards, jumps, wind and ice.
 import { formatSigned } from "../ui/format";
+import { inkOn } from "../ui/palette";
 import { DIRECTIONS } from "../world/actions";
 import { type Ground, hasWind, stateOf } from "../world/terrain";
 import { type Easel, ROOM } from "./easel";
-import { inkOn } from "./palette";
 import { arrowhead, bow, circle, line, offset, polygon, snowflake, square } from "./shapes";
 
 /** Beyond this many, rings on starts and goals, or arcs from jumps, would hide the picture. */

@@ -1,17 +1,17 @@
+import { type Palette, pixelOf } from "../ui/palette";
 import { DIRECTIONS } from "../world/actions";
 import type { Ground, Terrain } from "../world/terrain";
 import { type Camera, centreOf, visibleStates } from "./camera";
 import { type Easel, ROOM } from "./easel";
 import { paintArrows, paintNumbers, paintSuboptimal, paintWedges } from "./paint-tables";
 import { paintTiles } from "./paint-tiles";
-import { type Palette, pixelOf } from "./palette";
 import type { Pen } from "./pen";
 import { colourScale } from "./scale";
 import type { Scene } from "./scene";
 import { circle, line, offset, type Point, square } from "./shapes";
 
 /** A frame on the way from one scene to the next: `progress` runs from 0 to 1. */
-export interface Transition {
+interface Transition {
   from: Scene;
   progress: number;
 }

@@ -1,7 +1,7 @@
 import type { Entry, Snapshot, TableName, World } from "../api/types";
 import { alternates } from "../run/catalogue";
+import { extentOf, type Range, roundRange } from "../run/range";
 import { type Terrain, terrainOf } from "../world/terrain";
-import { extentOf, type Range, roundRange } from "./scale";
 
 /** An outline round a cell. */
 export interface Mark {

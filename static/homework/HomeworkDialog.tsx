@@ -1,12 +1,13 @@
 import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { callJson } from "../api/http";
-import { useDropped } from "../files/dropping";
+import { useDropped } from "../ui/dropping";
 import "../files/files.css";
-import { Fault, useTask } from "../files/task";
-import type { ToolProps } from "../playground/tools";
+import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
 import { NumberInput, Tabs } from "../ui/fields";
+import { Fault } from "../ui/Notice";
+import { useTask } from "../ui/task";
 import type { Terrain } from "../world/terrain";
 import "./homework.css";
 import { Marking } from "./Marking";

@@ -1,15 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Entry, Run } from "../api/types";
-import { END } from "../files/taking";
-import { Fault } from "../files/task";
 import { GridView } from "../grid/GridView";
 import { DEFAULT_VIEW, type Mark, sceneOf } from "../grid/scene";
 import { Inspector } from "../inspector/Inspector";
 import { ActionLabel } from "../inspector/parts";
-import { Session } from "../run/session";
+import { END, Session } from "../run/session";
 import { formatCount, formatNumber, polish } from "../ui/format";
-import { Notice } from "../ui/Notice";
+import { Fault, Notice } from "../ui/Notice";
 import { cellName, type Terrain, terrainOf } from "../world/terrain";
 import type { Kind, Verdict, WrongEntry } from "./question";
 

@@ -1,6 +1,6 @@
 // What an answer is checked against, and what the server says of it.
 import type { Action, Algorithm, Real, Run } from "../api/types";
-import type { Lab } from "../playground/lab";
+import type { Lab } from "../lab/lab";
 
 export const KINDS = { values: "Values", q: "Action values", policy: "Policy" };
 export type Kind = keyof typeof KINDS;

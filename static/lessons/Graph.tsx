@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
-import { PALETTES } from "../grid/palette";
 import { Chart } from "../ui/Chart";
+import { PALETTES } from "../ui/palette";
 import { theme } from "../ui/theme";
 import { Plot } from "./Plot";
 import type { ChartPart, PlotPart } from "./parts";

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { extentOf, type Range } from "../grid/scale";
+import { extentOf, type Range } from "../run/range";
 import { formatNumber } from "../ui/format";
 import { useSize } from "../ui/hooks";
 import type { Layer, PlotPart } from "./parts";

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Entry } from "../api/types";
-import { type Range, unionOf } from "../grid/scale";
 import { DEFAULT_VIEW, sceneOf, tablesFor } from "../grid/scene";
 import { Inspector } from "../inspector/Inspector";
 import { Pseudocode } from "../inspector/Pseudocode";
 import { Player, speedFor } from "../run/player";
+import { type Range, unionOf } from "../run/range";
 import { Session } from "../run/session";
 import { playerShortcuts, runShortcut } from "../timeline/keys";
 import { Transport } from "../timeline/Transport";

@@ -1,7 +1,7 @@
 // What the server sends for a figure; see app/lessons/parts.py.
 import type { Entry, Moment, Run, Unit } from "../api/types";
-import type { Range } from "../grid/scale";
 import type { View } from "../grid/scene";
+import type { Range } from "../run/range";
 import type { Series } from "../ui/Chart";
 
 /** The content of a link to the playground. */

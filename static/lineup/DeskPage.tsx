@@ -6,7 +6,7 @@ import { Dialog } from "../ui/Dialog";
 import { TabsOrSelect } from "../ui/fields";
 import { Header } from "../ui/Header";
 import { Icon, IconButton } from "../ui/Icon";
-import { Notice } from "../ui/Notice";
+import { Fault } from "../ui/Notice";
 import type { Desk } from "./desk";
 
 interface Props<Design, View> {
@@ -75,11 +75,7 @@ export function DeskPage<Design, View>({
           <span aria-hidden="true">{shelf}</span>
           <TabsOrSelect<string> label={shelf} value={current} options={options} onChange={pick} />
         </div>
-        {desk.problem.value && (
-          <Notice tone="error" onDismiss={dismiss}>
-            <p>{desk.problem.value}</p>
-          </Notice>
-        )}
+        <Fault text={desk.problem.value} onDismiss={dismiss} />
         {children}
       </main>
       {link && (

@@ -5,17 +5,17 @@ import type { Moment, Preset, World } from "../api/types";
 import { ParameterForm } from "../forms/ParameterForm";
 import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
 import { viewFor } from "../grid/scene";
-import { checkSaved, drawable, type Saved } from "../playground/saved";
+import { checkSaved, drawable, type Saved } from "../lab/saved";
 import { type Catalogue, stageOf } from "../run/catalogue";
 import { encodeLink } from "../run/link";
-import { Stored } from "../run/storage";
 import { NumberField } from "../ui/fields";
 import { Menu, Popover } from "../ui/Popover";
+import { Stored } from "../ui/storage";
 import { completeWorld, terrainOf } from "../world/terrain";
 import { distinctionsOf, type Lineup, letterOf, type Member, moveTo, switchAlgorithm, watchable } from "./lineup";
 import { Badge } from "./parts";
 
-export interface LineupProps {
+interface LineupProps {
   catalogue: Catalogue;
   lineup: Lineup;
   /** `group` names the setting, if only one was changed. */

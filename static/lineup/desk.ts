@@ -1,8 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { messageOf } from "../api/http";
-import { History } from "../playground/history";
+import { History } from "../lab/history";
 import { decodeLink } from "../run/link";
-import { Stored } from "../run/storage";
+import { Stored } from "../ui/storage";
 
 /** What a link holds: the design decides the numbers, and the view how they are shown. */
 export interface Sheet<Design, View> {

@@ -1,6 +1,6 @@
 // Several runs on one world: what a comparison and a study are both made of.
 import type { Algorithm, Entry, Run, Schema, World } from "../api/types";
-import { checkSaved, type Saved } from "../playground/saved";
+import { checkSaved, type Saved } from "../lab/saved";
 import type { Catalogue } from "../run/catalogue";
 import { formatNumber } from "../ui/format";
 import { fitPolicy } from "../world/editing";

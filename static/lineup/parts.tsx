@@ -1,5 +1,5 @@
-import { PALETTES } from "../grid/palette";
 import { polish } from "../ui/format";
+import { PALETTES } from "../ui/palette";
 import { theme } from "../ui/theme";
 import { letterOf } from "./lineup";
 

@@ -1,6 +1,6 @@
+import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
 import { runShortcuts } from "./shortcuts";
-import type { ToolProps } from "./tools";
 
 const ON_THE_GRID = [
   { keys: ["Arrows"], does: "On the grid, reached by Tab: choose a cell" },

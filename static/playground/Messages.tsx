@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { siteUrl, sleep } from "../api/http";
-import { Notice } from "../ui/Notice";
-import type { Lab } from "./lab";
+import type { Lab } from "../lab/lab";
+import { Fault, Notice } from "../ui/Notice";
 
 /** True while a server that has just started is still compiling its solvers. */
 function useCompiling(): boolean {
@@ -25,16 +25,12 @@ export function Messages({ lab }: { lab: Lab }) {
   const offer = lab.offer.value;
   return (
     <div class="messages">
-      {lab.problem.value && (
-        <Notice
-          tone="error"
-          onDismiss={() => {
-            lab.problem.value = null;
-          }}
-        >
-          <p>{lab.problem.value}</p>
-        </Notice>
-      )}
+      <Fault
+        text={lab.problem.value}
+        onDismiss={() => {
+          lab.problem.value = null;
+        }}
+      />
       {error.value && (
         <Notice tone="error">
           <p>{error.value}</p>

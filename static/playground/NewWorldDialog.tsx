@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { callJson, messageOf } from "../api/http";
+import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
 import { NumberField, Tabs } from "../ui/fields";
-import { Notice } from "../ui/Notice";
+import { Fault } from "../ui/Notice";
 import { gammaFor, resize } from "../world/editing";
 import { sideProblem } from "../world/terrain";
-import type { ToolProps } from "./tools";
 
 const KINDS = { blank: "Blank", maze: "Maze", rooms: "Rooms" };
 const FIRST_SIZES = { blank: [5, 7], maze: [21, 31], rooms: [17, 25] };
@@ -45,11 +45,7 @@ export default function NewWorldDialog({ lab, onClose }: ToolProps) {
         {field("Columns", "columns")}
         {kind !== "blank" && field("Seed", "seed")}
       </div>
-      {message && (
-        <Notice tone="error">
-          <p>{message}</p>
-        </Notice>
-      )}
+      <Fault text={message} />
       <div class="row spread">
         <p class="muted">Undo brings back the present world.</p>
         <button type="button" class="primary" onClick={create}>

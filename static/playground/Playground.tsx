@@ -1,10 +1,12 @@
 import type { ComponentType } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { siteUrl } from "../api/http";
-import { useDropped } from "../files/dropping";
 import { AlgorithmPicker, WorldPicker } from "../forms/pickers";
+import type { Lab } from "../lab/lab";
+import type { ToolProps } from "../lab/tool";
 import { runShortcut } from "../timeline/keys";
 import { Transport } from "../timeline/Transport";
+import { useDropped } from "../ui/dropping";
 import { Tabs } from "../ui/fields";
 import { Header } from "../ui/Header";
 import { useSize } from "../ui/hooks";
@@ -13,12 +15,11 @@ import { Menu } from "../ui/Popover";
 import { Toolbox } from "./brushes";
 import { Editor } from "./Editor";
 import type { Part } from "./embedding";
-import type { Lab } from "./lab";
 import { Messages } from "./Messages";
 import { Progress } from "./Progress";
 import { Board, HandsOn, Key } from "./Stage";
 import { runShortcuts } from "./shortcuts";
-import { FILE_TOOLS, IMPORT, KEYS, NEW_WORLD, SHARE, type Tool, type ToolProps } from "./tools";
+import { FILE_TOOLS, IMPORT, KEYS, NEW_WORLD, SHARE, type Tool } from "./tools";
 import { Why } from "./Why";
 
 /** The least width, in pixels, that each column needs to stand beside the others. */

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
+import type { Lab } from "../lab/lab";
 import { RunChart } from "../timeline/RunChart";
 import { TabsOrSelect } from "../ui/fields";
 import { formatQuantity, polish } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
-import type { Lab } from "./lab";
 
 /** The strip under the grid: a curve of the run, and what the solver has to say about it. */
 export function Progress({ lab, stacked }: { lab: Lab; stacked: boolean }) {

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { siteUrl } from "../api/http";
+import type { Saved } from "../lab/saved";
+import type { ToolProps } from "../lab/tool";
 import { encodeLink } from "../run/link";
 import { CopyField } from "../ui/CopyField";
 import { Dialog } from "../ui/Dialog";
 import { CheckField } from "../ui/fields";
 import { embeddingQuery, PARTS, type Part } from "./embedding";
-import type { Saved } from "./saved";
-import type { ToolProps } from "./tools";
 
 export default function ShareDialog({ lab, onClose }: ToolProps) {
   const [fragment, setFragment] = useState<string | null>(null);

@@ -1,13 +1,13 @@
 import { GridView } from "../grid/GridView";
 import { Legend } from "../grid/Legend";
 import { ARROWS, LAYERS, layersOf } from "../grid/scene";
+import type { Lab } from "../lab/lab";
 import { alternates } from "../run/catalogue";
 import { CheckField, SelectField, TabsOrSelect } from "../ui/fields";
 import { ActionIcon } from "../ui/Icon";
 import { Menu, Popover } from "../ui/Popover";
 import { actionName } from "../world/actions";
 import type { Toolbox } from "./brushes";
-import type { Lab } from "./lab";
 import { conditionsOf, nextPhase, runPhase } from "./shortcuts";
 
 /** The choice of what the grid shows. */

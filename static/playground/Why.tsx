@@ -1,7 +1,7 @@
 import { Inspector } from "../inspector/Inspector";
 import { Pseudocode } from "../inspector/Pseudocode";
+import type { Lab } from "../lab/lab";
 import { Tex } from "../ui/Tex";
-import type { Lab } from "./lab";
 
 /** The side panel that explains: the chosen cell, or else the algorithm, over the pseudocode. */
 export function Why({ lab }: { lab: Lab }) {

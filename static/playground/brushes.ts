@@ -1,11 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import type { Action, Tile } from "../api/types";
 import type { Brush } from "../grid/gestures";
+import type { Lab } from "../lab/lab";
 import type { IconName } from "../ui/Icon";
 import { DIRECTIONS } from "../world/actions";
 import { firstStart, paintTile, policyGrid } from "../world/editing";
 import { cellOf } from "../world/terrain";
-import type { Lab } from "./lab";
 
 interface Tool {
   label: string;
@@ -31,7 +31,7 @@ const TOOL_LIST = {
   policy: { label: "Policy", icon: "arrow", hint: "Drag a path of arrows, or click to set one.", directed: true },
 } satisfies Record<string, Tool>;
 
-export type ToolName = keyof typeof TOOL_LIST;
+type ToolName = keyof typeof TOOL_LIST;
 export const TOOLS: Record<ToolName, Tool> = TOOL_LIST;
 
 /** The tool in hand, its settings, and the brush that they make. */

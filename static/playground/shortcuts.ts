@@ -1,9 +1,9 @@
 import type { Condition } from "../api/types";
 import { layersOf } from "../grid/scene";
+import type { Lab } from "../lab/lab";
 import { alternates } from "../run/catalogue";
 import { playerShortcuts, type Shortcut } from "../timeline/keys";
 import { ARROW_KEYS } from "../world/actions";
-import type { Lab } from "./lab";
 
 type Phase = "Evaluate" | "Improve";
 

@@ -3,11 +3,11 @@ import { effect, untracked } from "@preact/signals";
 import { messageOf } from "../api/http";
 import type { World } from "../api/types";
 import { viewFor } from "../grid/scene";
+import { Lab } from "../lab/lab";
+import { checkSaved, drawable, type Saved } from "../lab/saved";
 import type { Catalogue } from "../run/catalogue";
 import { decodeLink } from "../run/link";
-import { Stored } from "../run/storage";
-import { Lab } from "./lab";
-import { checkSaved, drawable, type Saved } from "./saved";
+import { Stored } from "../ui/storage";
 
 function openingExample(catalogue: Catalogue): Saved {
   const [{ title, world, algorithm }] = catalogue.presets;

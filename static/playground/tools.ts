@@ -1,12 +1,5 @@
 import type { ComponentType } from "preact";
-import type { Lab } from "./lab";
-
-export interface ToolProps {
-  lab: Lab;
-  onClose: () => void;
-  /** What was dropped or pasted on the page to open it. */
-  given?: File | string;
-}
+import type { ToolProps } from "../lab/tool";
 
 /** A dialog whose code is fetched when it is first opened. */
 export interface Tool {

@@ -3,12 +3,14 @@ import { Channel, Unavailable } from "../api/channel";
 import { messageOf, sleep } from "../api/http";
 import type { Inspection, Measured, Moment, Move, Run, Snapshot, TableName } from "../api/types";
 import { LOGS } from "../api/types";
-import { extentOf, type Range, unionOf } from "../grid/scale";
 import { Logs } from "./logs";
+import { extentOf, type Range, unionOf } from "./range";
 
 /** How long the last run's values may stay up while the next is on its way; it keeps live solving from flickering. */
 const GRACE_MS = 200;
 const START: Moment = { unit: "update", count: 0 };
+/** A moment beyond every run, so that a seek to it stops at the end. */
+export const END: Moment = { unit: "iteration", count: Number.MAX_SAFE_INTEGER };
 
 interface Job {
   /** A newer job with the same key replaces this one while it waits. */

@@ -4,7 +4,7 @@ import { Badge, LineKey, Remarks } from "../lineup/parts";
 import { Chart } from "../ui/Chart";
 import { Select, Tabs } from "../ui/fields";
 import { capitalise, formatNumber } from "../ui/format";
-import { Notice } from "../ui/Notice";
+import { Fault } from "../ui/Notice";
 import type { Interval, Plot } from "./api";
 import type { Bench } from "./bench";
 import { curvesOf, type Line, sweepsOf } from "./lines";
@@ -117,11 +117,7 @@ export function Figure({ bench }: { bench: Bench }) {
 function Absence({ bench }: { bench: Bench }) {
   if (!bench.error.value)
     return <p class="muted">{bench.running.value ? "Waiting for the first seed…" : "No seed had finished."}</p>;
-  return (
-    <Notice tone="error">
-      <p>{bench.error.value}</p>
-    </Notice>
-  );
+  return <Fault text={bench.error.value} />;
 }
 
 const MOST_PLACES = 6;

@@ -1,6 +1,6 @@
 import { call } from "../api/http";
 import type { Run } from "../api/types";
-import type { Range } from "../grid/scale";
+import type { Range } from "../run/range";
 
 export type Plot = "curves" | "parameter";
 

@@ -1,8 +1,8 @@
 // A study as the page edits it, and the request that follows from that.
 import type { Algorithm, Run, Schema } from "../api/types";
+import { checkSaved, type Saved } from "../lab/saved";
 import type { Example, Sheet } from "../lineup/desk";
 import { checkLineup, entriesOf, type Lineup, runsOf, sharedCurves, shortName } from "../lineup/lineup";
-import { checkSaved, type Saved } from "../playground/saved";
 import { type Catalogue, variantsOf } from "../run/catalogue";
 import { readNumber } from "../ui/fields";
 
@@ -79,7 +79,7 @@ export function measuresOf(lineup: Lineup, catalogue: Catalogue): Measure[] {
   return [...sharedCurves(entries), ...totals.map((measure) => ({ ...measure, total: true }))];
 }
 
-export interface Parameter {
+interface Parameter {
   name: string;
   title: string;
   /** For a label, such as "α". */
@@ -115,7 +115,7 @@ export function parametersOf(lineup: Lineup, catalogue: Catalogue): Parameter[] 
 }
 
 /** Numbers set apart by commas, semicolons or spaces, in rising order. Throws on anything else. */
-export function readValues(text: string): number[] {
+function readValues(text: string): number[] {
   const words = text.split(/[,;]*[\s;]+|^\s*[[(]|[,\s]*[\])]\s*$|,$/).filter(Boolean);
   // Within a word a comma may be a decimal mark, as in "0,1 0,2".
   const parts = words.flatMap((word) =>

@@ -72,7 +72,7 @@ function detailOf({ status, activity, clock }: Snapshot, entry: Entry): [doing: 
 }
 
 /** The present moment in words, over a slider that goes anywhere in the run. */
-export function Scrubber({ player, entry }: Props) {
+function Scrubber({ player, entry }: Props) {
   const snapshot = player.snapshot.value;
   const [held, setHeld] = useState<{ count: number; horizon: number } | null>(null);
   const count = snapshot?.clock.iteration ?? 0;
@@ -130,7 +130,7 @@ export function Speed({ player }: Pick<Props, "player">) {
 }
 
 /** How much one step is, and how many of them Play takes a second. */
-export function Pace({ player, entry }: Props) {
+function Pace({ player, entry }: Props) {
   return (
     <div class="pace">
       <Select

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import UPlot from "uplot";
-import { PALETTES, type Palette } from "../grid/palette";
 import { formatNumber } from "./format";
 import { useSize } from "./hooks";
+import { PALETTES, type Palette } from "./palette";
 import { fontLoaded, TEXT_FONT, theme } from "./theme";
 
 type Points = (number | null)[];

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { polish } from "./format";
 import { IconButton } from "./Icon";
 
 interface Props {
@@ -15,4 +16,13 @@ export function Notice({ tone = "info", onDismiss, children }: Props) {
       {onDismiss && <IconButton icon="close" label="Dismiss" onClick={onDismiss} />}
     </div>
   );
+}
+
+/** An error, if there is one. */
+export function Fault({ text, onDismiss }: { text?: string | null; onDismiss?: () => void }) {
+  return text ? (
+    <Notice tone="error" onDismiss={onDismiss}>
+      <p>{polish(text)}</p>
+    </Notice>
+  ) : null;
 }

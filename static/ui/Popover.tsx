@@ -79,7 +79,7 @@ export function Popover({ label, buttonClass = "quiet", panelClass = "", disable
   );
 }
 
-export interface MenuItem {
+interface MenuItem {
   label: string;
   shortcut?: string;
   disabled?: boolean;

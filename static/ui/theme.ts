@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { Stored } from "../run/storage";
+import { Stored } from "./storage";
 
 export type Theme = "light" | "dark";
 

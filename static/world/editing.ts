@@ -65,7 +65,7 @@ function tidy(world: World): World {
   return start ? { ...tidied, tiles: { ...tidied.tiles, [CLIFF]: { ...cliff, jump: start } } } : tidied;
 }
 
-export type PaintedPolicy = (Action | number[] | null)[][];
+type PaintedPolicy = (Action | number[] | null)[][];
 
 /** `policy` as a grid that fits the world. What it does not cover, or the world does not allow, is uniform. */
 export function policyGrid(policy: unknown, world: World): PaintedPolicy {

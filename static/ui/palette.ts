@@ -1,4 +1,4 @@
-import type { Theme } from "../ui/theme";
+import type { Theme } from "./theme";
 
 // Colours are here rather than in CSS because canvases and exported figures need them as plain values.
 // The ramps run from zero outward, blue against orange, which stay apart in every common kind of colour blindness.

@@ -1,7 +1,7 @@
 import { type ComponentChild, render } from "preact";
 import { messageOf } from "../api/http";
-import { Catalogue } from "../run/catalogue";
-import { Notice } from "./Notice";
+import { Notice } from "../ui/Notice";
+import { Catalogue } from "./catalogue";
 
 /** Fetches the catalogue, then fills the page's #page element with what `make` returns, or says why it could not. */
 export async function mountPage(make: (catalogue: Catalogue) => ComponentChild | Promise<ComponentChild>) {

@@ -1,9 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../api/http";
-import { polish } from "../ui/format";
-import { Notice } from "../ui/Notice";
 
-export interface Task<Result> {
+interface Task<Result> {
   result?: Result;
   error?: string;
   /** False while the result, if there is one, belongs to earlier inputs. */
@@ -23,12 +21,4 @@ export function useTask<Result>(work: (signal: AbortSignal) => Promise<Result>, 
     return () => controller.abort();
   }, [controller]);
   return { result: done.result, error: done.error, current: done.by === controller };
-}
-
-export function Fault({ text }: { text?: string }) {
-  return text ? (
-    <Notice tone="error">
-      <p>{polish(text)}</p>
-    </Notice>
-  ) : null;
 }

@@ -1,0 +1,76 @@
+import type { Action, World } from "../api/types";
+import type { Lab } from "../lab/lab";
+import { ActionButtons } from "../ui/ActionButtons";
+import { NumberField, NumberInput, SelectField } from "../ui/fields";
+import { ALL_ACTIONS } from "../world/actions";
+import { resize } from "../world/editing";
+import { LARGEST_SIDE, sideProblem } from "../world/terrain";
+
+export function WorldSettings({ lab }: { lab: Lab }) {
+  const { rows, columns, world } = lab.terrain.value;
+  // What was typed goes to the server as it is; the server's refusal names the field and the fix.
+  const bind = <Name extends keyof World>(name: Name) => ({
+    value: world[name],
+    onChange: (value: unknown) => lab.editWorld({ ...world, [name]: value }, name),
+  });
+  function setSize(name: string, side: unknown, size: (side: number) => [number, number]) {
+    const problem = sideProblem(name, side);
+    if (problem) lab.problem.value = problem;
+    else lab.editWorld(resize(world, ...size(Number(side))));
+  }
+  function toggle(action: Action) {
+    const { actions } = world;
+    bind("actions").onChange(
+      actions.includes(action) ? actions.filter((kept) => kept !== action) : [...actions, action],
+    );
+  }
+  return (
+    <div class="form">
+      <fieldset class="field size" aria-label="Size" title={`Rows by columns, up to ${LARGEST_SIDE} each`}>
+        <span>Rows × columns</span>
+        <div class="field-control">
+          <NumberInput
+            aria-label="Rows"
+            value={rows}
+            onChange={(side) => setSize("Rows", side, (count) => [count, columns])}
+          />
+          ×
+          <NumberInput
+            aria-label="Columns"
+            value={columns}
+            onChange={(side) => setSize("Columns", side, (count) => [rows, count])}
+          />
+        </div>
+      </fieldset>
+      <NumberField label="Discount γ" hint="What a reward one step later is worth." slider {...bind("gamma")} />
+      <NumberField label="Chance to slip" hint="How often a move is not the intended one." slider {...bind("slip")} />
+      <NumberField
+        label="Reward for a step"
+        hint="Paid by every tile with no reward of its own."
+        {...bind("step_reward")}
+      />
+      <details>
+        <summary>More rules</summary>
+        <NumberField
+          label="Reward for a bump"
+          hint="Replaces the reward of a move that a wall or the edge blocks."
+          placeholder="same"
+          {...bind("bump_reward")}
+        />
+        <SelectField
+          label="Tiles act"
+          hint="When a tile's reward, ending and jump take effect."
+          options={{ enter: "On entering", leave: "On leaving" }}
+          {...bind("timing")}
+        />
+        <SelectField
+          label="A slip goes"
+          options={{ sides: "Sideways", others: "Any other way" }}
+          {...bind("slip_to")}
+        />
+        <p class="field">Moves allowed</p>
+        <ActionButtons label="Moves allowed" actions={ALL_ACTIONS} pressed={world.actions} onPress={toggle} />
+      </details>
+    </div>
+  );
+}
