@@ -200,7 +200,8 @@ class OnPolicyControl(Control):
         else:
             return solve_exactly(mdp)
         best = action_values(mdp, solution.values).max(axis=1)
-        return _ExploringLater(mdp, best, solution.error, solution.passes, None, solution.values)
+        error, passes = solution.error, solution.passes
+        return _ExploringLater(mdp, best, error, passes, None, False, solution.values)
 
 
 @dataclass(frozen=True)

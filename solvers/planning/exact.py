@@ -14,6 +14,9 @@ from solvers.planning.fates import Fates, find_fates, refuse_wavering
 from solvers.planning.linear import improve_policies
 from solvers.planning.outward import sweep_outward
 
+# Up to this size, finding every digit at once is cheaper than coming back for them.
+_FEW_STATES = 2500
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -22,10 +25,17 @@ class Solution:
     error: float  # bounds the error of the finite values
     passes: int  # sweeps and linear solves
     fates: Fates | None  # at gamma 1
+    has_every_digit: bool
 
     @cached_property
     def q(self) -> Floats:
-        return action_values(self.mdp, self.values)
+        """To the last digit: errors within a tolerance would part actions that truly tie."""
+        values, fates = self.values, self.fates
+        if not self.has_every_digit:
+            finer, error, _ = sweep_outward(self.mdp, fates.losing if fates else None, 0)
+            if error < np.inf:
+                values = fates.with_infinities(finer) if fates else finer
+        return action_values(self.mdp, values)
 
     @cached_property
     def greedy(self) -> Flags:
@@ -74,9 +84,12 @@ def solve_exactly(mdp: MDP, tolerance: float = 1e-8, direct: bool = False) -> So
     """Sweeps where they can be shown to be within `tolerance`; otherwise linear solves."""
     fates = find_fates(mdp) if mdp.gamma == 1 else None
     values, error, passes = np.zeros(mdp.size), np.inf, 0
+    every_digit = mdp.action_count > 1 and len(mdp.active_states) <= _FEW_STATES
     if not direct:
-        values, error, passes = sweep_outward(mdp, fates.losing if fates else None, tolerance)
+        losing = fates.losing if fates else None
+        values, error, passes = sweep_outward(mdp, losing, 0 if every_digit else tolerance)
     if error > tolerance:
+        every_digit = True
         if fates is None:
             policy = graph.choose_policy(mdp, best_actions(mdp, action_values(mdp, values)))
             rounds = improve_policies(mdp, mdp.available, policy, mdp.gamma)
@@ -88,4 +101,4 @@ def solve_exactly(mdp: MDP, tolerance: float = 1e-8, direct: bool = False) -> So
     if fates is not None:
         values = fates.with_infinities(values)
         refuse_wavering(mdp, fates, values)
-    return Solution(mdp, values, error, passes, fates)
+    return Solution(mdp, values, error, passes, fates, every_digit)

@@ -6,13 +6,11 @@ from solvers.arrays import Flags, Floats, Indices
 from solvers.mdp import MDP
 from solvers.pacing import tick
 from solvers.planning import graph
-from solvers.planning.backup import EPSILON, HUGE
+from solvers.planning.backup import EPSILON, HUGE, TIE
 from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, renumber
 
 _ENDED, _LOST = 0, 1
 _BACKUPS_A_SLICE = 200_000
-# Up to this size it goes on to the last digit, so that actions which tie are seen to.
-POLISHED_STATES = 100 * 100
 # How much longer than the shortest path an episode is expected to be, at worst.
 _DETOURS = 4
 
@@ -20,7 +18,7 @@ _DETOURS = 4
 def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Floats, float, int]:
     """The values, a bound on their error (infinite if there is none), and the work in sweeps.
 
-    At gamma 1, `losing` marks the states whose value is -inf.
+    At gamma 1, `losing` marks the states whose value is -inf. Tolerance 0 asks for every digit.
     """
     solvable = mdp.model.active if losing is None else mdp.model.active & ~losing
     if not solvable.any():
@@ -36,26 +34,32 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
         number[losing] = _LOST
     march = _prepare(mdp, order, walk.distance + np.uint32(1), number, lowest)
 
-    chooses = mdp.action_count > 1
-    wanted = 0 if chooses and len(order) <= POLISHED_STATES else tolerance / 2
     # It gives way to linear solves once it has cost about what they would. A choice needs several.
-    budget = (100_000 + 3 * len(order) ** 1.5) * (6 if chooses else 1)
+    budget = (100_000 + 3 * len(order) ** 1.5) * (6 if mdp.action_count > 1 else 1)
     values, backups, threshold = march.values[BLOCK:], 0, np.inf
     # Rounding error grows with the values, and a threshold below it might never be met.
     rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, np.abs(mdp.model.reward).max())
     while True:
-        threshold = min(threshold / 2, max(wanted / _horizon(mdp, lowest, 0), rounding))
-        march.stale[1:], march.progress[FIRST_STALE] = True, 1
-        while march.progress[FIRST_STALE] < len(march.stale):
-            if backups > budget:
-                return march.values.take(number), np.inf, backups // len(order)
-            backups += advance(march, threshold, _BACKUPS_A_SLICE)
-            tick()
+        threshold = min(threshold / 2, max(tolerance / 2 / _horizon(mdp, lowest, 0), rounding))
+        backups += _settle(march, threshold, budget - backups)
         lowest, rounding = values.min(), 4 * EPSILON * max(values.max(), -values.min())
         residual = threshold + rounding
-        error = float(residual * _horizon(mdp, lowest, residual))
-        if error <= tolerance or threshold <= rounding:
-            return march.values.take(number), error, -(-backups // len(order))
+        error = float(residual * _horizon(mdp, lowest, residual)) if backups < budget else np.inf
+        if error <= tolerance or threshold <= rounding or backups >= budget:
+            break
+    if not tolerance and error < np.inf and TIE * np.abs(values).min() < 16 * threshold:
+        # Small values have digits below the rounding error of large ones.
+        backups += _settle(march, 0.0, budget / 6)
+    return march.values.take(number), error, -(-backups // len(order))
+
+
+def _settle(march: March, threshold: float, budget: float) -> int:
+    """Sweep until no residual is over `threshold`, or the backups, which it returns, run out."""
+    march.stale[1:], march.progress[FIRST_STALE], backups = True, 1, 0
+    while march.progress[FIRST_STALE] < len(march.stale) and backups < budget:
+        backups += advance(march, threshold, _BACKUPS_A_SLICE)
+        tick()
+    return backups
 
 
 def _horizon(mdp: MDP, lowest: float, residual: float) -> float:

@@ -12,6 +12,8 @@ from solvers.explanation import Backup, Branch, Outcome
 from solvers.lazy import cached_property
 from solvers.limits import LIMITS
 from solvers.mdp import MDP
+from solvers.pacing import uninterrupted
+from solvers.planning import graph
 from solvers.planning.backup import action_values, best_actions
 from solvers.planning.exact import Solution, solve_exactly
 from solvers.process import Log, Process, Saved, Status
@@ -86,9 +88,17 @@ class Planner(Process):
         return action_values(self.mdp, self.values())
 
     def decided(self) -> tuple[Flags, Ints] | None:
-        if self._shows_truth() and self.task.policy is None:
-            return self.truth.greedy, self.truth.policy
-        return None
+        """A converged table still has errors, which part actions that truly tie."""
+        if self.verdict[0] != CONVERGED:
+            return None
+        with uninterrupted():
+            if self._shows_truth() and self.task.policy is None:
+                return self.truth.greedy, self.truth.policy
+            true_q = self.truth.q
+            if self.task.policy is not None:
+                true_q = action_values(self.mdp, true_q[:, 0])
+            greedy = best_actions(self.mdp, true_q)
+            return greedy, graph.choose_policy(self.mdp, greedy)
 
     def following(self) -> Floats | None:
         return self.task.policy

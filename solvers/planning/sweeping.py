@@ -8,9 +8,7 @@ from solvers.arrays import Flags, Floats, Ints
 from solvers.clock import ITERATION, SWEEP, UPDATE
 from solvers.errors import InputError
 from solvers.pacing import uninterrupted
-from solvers.planning import graph
-from solvers.planning.backup import EPSILON, action_values, best_actions
-from solvers.planning.outward import POLISHED_STATES
+from solvers.planning.backup import EPSILON
 from solvers.planning.planner import AT_THE_CAP, CONVERGED, IMPRECISE, MISLED, Planner, Task
 from solvers.planning.sweeps import LAST_CHANGE, LAST_END, NO_TABLE, POSITION, Tables, sweep
 from solvers.process import Saved, Scene
@@ -132,16 +130,6 @@ class Sweeping(Planner):
             return self.tables.q
         ahead = super().q()
         return np.where(np.isinf(ahead), ahead, self.tables.q)
-
-    def decided(self) -> tuple[Flags, Ints] | None:
-        """A converged table still has errors, which part actions that truly tie."""
-        mdp, analysed = self.mdp, super().decided()
-        if analysed or self.verdict[0] != CONVERGED or len(mdp.active_states) > POLISHED_STATES:
-            return analysed
-        with uninterrupted():
-            true_q = action_values(mdp, self.truth.values)
-            greedy = best_actions(mdp, self.q()) | best_actions(mdp, true_q)
-            return greedy, graph.choose_policy(mdp, greedy)
 
     def updated_at(self, state: int, action: int | None) -> int:
         states, progress = self.mdp.active_states, self.tables.progress

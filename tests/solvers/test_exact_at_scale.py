@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.worlds import FAMILIES
 from solvers.grid import compile_world
+from solvers.planning.backup import action_values
 from solvers.planning.exact import solve_exactly
 from solvers.planning.outward import sweep_outward
 from solvers.world import World
@@ -22,7 +23,7 @@ def assert_within_its_bound(mdp):
     """A backup is a contraction, so the residual of a table bounds its error."""
     solution = solve_exactly(mdp, 1e-6)
     assert solution.error <= 1e-6
-    residual = np.abs(solution.q.max(axis=1) - solution.values).max()
+    residual = np.abs(action_values(mdp, solution.values).max(axis=1) - solution.values).max()
     earned = solve_exactly(mdp.following(np.eye(mdp.action_count)[solution.policy]), direct=True)
     assert_allclose(earned.values, solution.values, rtol=0, atol=1e-6)
     assert residual <= 1e-6 * max(1 - mdp.gamma, 0.01)
@@ -51,7 +52,11 @@ def test_sweeps_and_linear_solves_agree_at_gamma_one(family):
     assert np.abs(values - direct.values)[finite].max() <= error <= 1e-6
 
 
-def test_ties_on_the_diagonal_of_a_slippery_square():
-    world = {"map": ["." * 60] * 59 + ["." * 59 + "G"], "slip": 0.2, "step_reward": -1}
-    greedy = answer(world | {"gamma": 0.99})["greedy"]
-    assert all(greedy[at][at] == ["right", "down"] for at in range(59))
+@pytest.mark.parametrize("side", [45, 120])
+@pytest.mark.parametrize(("gamma", "step_reward"), [(0.9, 0), (0.99, -1), (1, -0.04)])
+def test_ties_on_the_diagonal_of_a_slippery_square(side, gamma, step_reward):
+    rows = ["." * side] * (side - 1) + ["G".rjust(side, ".")]
+    greedy = answer({"map": rows, "slip": 0.2, "step_reward": step_reward, "gamma": gamma})[
+        "greedy"
+    ]
+    assert all(greedy[at][at] == ["right", "down"] for at in range(side - 1))
