@@ -130,8 +130,9 @@ def _evaluate(policy: Choices, mdp: MDP) -> tuple[Floats, float]:
         raise _too_long(mdp, int(policy.state[0])) from None
     for _ in range(_REFINEMENTS):
         tick()
-        correction = solve(policy.advantage(values))
-        values += correction
+        with np.errstate(invalid="ignore", over="ignore"):  # which the test below refuses
+            correction = solve(policy.advantage(values))
+            values += correction
         error, size = float(np.abs(correction).max()), float(np.abs(values).max())
         if error <= 4 * EPSILON * size:
             break
