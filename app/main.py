@@ -49,6 +49,7 @@ def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(REFUSALS, refusal),
     )
+    app.exception_handler(404)(pages.not_found)
     app.state.ready, app.state.capacity = ready, capacity
     for module in ROUTERS:
         app.include_router(module.router)

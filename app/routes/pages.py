@@ -1,7 +1,9 @@
 """What a browser opens: the playground and the reference of the API."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.responses import HTMLResponse
+from starlette.exceptions import HTTPException
 
 from app.assets import templates
 
@@ -47,3 +49,10 @@ async def reference() -> Response:
 @router.get("/docs/start.js")
 async def reference_script() -> Response:
     return Response(REFERENCE_SCRIPT, media_type="text/javascript")
+
+
+async def not_found(request: Request, error: HTTPException) -> Response:
+    """A page for a browser, and the usual JSON for a script."""
+    if "text/html" in request.headers.get("accept", ""):
+        return templates.TemplateResponse(request, "missing.html", status_code=404)
+    return await http_exception_handler(request, error)

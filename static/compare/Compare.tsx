@@ -6,6 +6,7 @@ import { CheckField, TabsOrSelect } from "../ui/fields";
 import { Aside } from "./Aside";
 import { Curves } from "./Curves";
 import type { Comparison } from "./comparison";
+import { Export } from "./Export";
 import { Legends, Panels } from "./Panels";
 import { COMPARED_LAYERS, RUNS } from "./sheet";
 import { Timeline } from "./Timeline";
@@ -66,6 +67,7 @@ export function Compare({ comparison }: { comparison: Comparison }) {
               value={desk.view.value.numbers}
               onChange={(numbers) => desk.look({ numbers })}
             />
+            <Export comparison={comparison} />
           </div>
           <Panels comparison={comparison} />
           <Legends comparison={comparison} />

@@ -3,7 +3,7 @@ import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
 import { Tabs } from "../ui/fields";
 import "./files.css";
-import { Animation, Picture } from "./Pictures";
+import { Animation, Picture, shotOf } from "./Pictures";
 import { type Offer, Text } from "./Texts";
 
 const KINDS = { picture: "Picture", animation: "Animation", table: "Table", file: "JSON", code: "Code" };
@@ -22,10 +22,11 @@ export default function ExportDialog({ lab, onClose }: ToolProps) {
     code: { whats: { request: "Request" }, formats: { curl: "curl", python: "Python" } },
   };
   const offer = offers[kind];
+  const shot = shotOf(lab, lab.scene.value, lab.snapshot.value, lab.player.lastUnit.value);
   return (
     <Dialog title="Export" wide onClose={onClose}>
       <Tabs label="Kind" value={kind} options={lab.live.value ? stillKinds : KINDS} onChange={setKind} />
-      {kind === "picture" && <Picture lab={lab} />}
+      {kind === "picture" && <Picture title={lab.title.value} shots={[shot]} />}
       {kind === "animation" && <Animation lab={lab} />}
       {offer && <Text key={kind} lab={lab} {...offer} />}
     </Dialog>

@@ -19,12 +19,22 @@ const CAPTIONS = { captioned: "With title and scale", bare: "Grid only" };
 /** A picture and an animation share these choices. */
 const look = signal<{ ground: Theme; caption: keyof typeof CAPTIONS }>({ ground: "light", caption: "captioned" });
 
-function figureOf(lab: Lab, scene: Scene, snapshot: Snapshot | null, unit: Unit): Figure {
+/** A scene, with the words to go over it. */
+export interface Shot {
+  scene: Scene;
+  title: string;
+  subtitle: string;
+}
+
+function figureOf({ scene, ...words }: Shot): Figure {
   const { ground, caption } = look.value;
-  const words = { title: lab.title.value, subtitle: subtitleOf(lab.entry.value, snapshot, unit) };
+  return { scene, palette: PALETTES[ground], caption: caption === "bare" ? undefined : words };
+}
+
+export function shotOf(lab: Lab, scene: Scene, snapshot: Snapshot | null, unit: Unit): Shot {
   // The cell last updated matters only to someone who follows single updates.
   const focus = unit === "update" || unit === "step" ? scene.focus : null;
-  return { scene: { ...scene, focus }, palette: PALETTES[ground], caption: caption === "bare" ? undefined : words };
+  return { scene: { ...scene, focus }, title: lab.title.value, subtitle: subtitleOf(lab.entry.value, snapshot, unit) };
 }
 
 function Look() {
@@ -40,18 +50,19 @@ function Look() {
   );
 }
 
-export function Picture({ lab }: { lab: Lab }) {
+/** One picture of all the shots. `title` names its file. */
+export function Picture({ title, shots }: { title: string; shots: Shot[] }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const figure = figureOf(lab, lab.scene.value, lab.snapshot.value, lab.player.lastUnit.value);
-  useLayoutEffect(() => void (canvas.current && drawOn(canvas.current, figure, 2)));
+  const figures = shots.map(figureOf);
+  useLayoutEffect(() => void (canvas.current && drawOn(canvas.current, figures, 2)));
   return (
     <>
       <div class="preview export">
         <canvas ref={canvas} role="img" aria-label="The picture" />
       </div>
       <Actions choices={<Look />}>
-        <Download lab={lab} ending=".svg" label="Download SVG" make={() => asSvg(figure)} />
-        <Download lab={lab} ending=".png" label="Download PNG" make={() => asPng(figure)} primary />
+        <Download title={title} ending=".svg" label="Download SVG" make={() => asSvg(figures)} />
+        <Download title={title} ending=".png" label="Download PNG" make={() => asPng(figures)} primary />
       </Actions>
     </>
   );
@@ -65,7 +76,7 @@ export function Animation({ lab }: { lab: Lab }) {
   const { result, error, current } = useTask(
     (signal) => {
       setShare(0);
-      const frame = (scene: Scene, snapshot: Snapshot) => figureOf(lab, scene, snapshot, unit);
+      const frame = (scene: Scene, snapshot: Snapshot) => figureOf(shotOf(lab, scene, snapshot, unit));
       return record({ run: lab.run.value, view: lab.view.value, unit, until: at, frame }, signal, setShare);
     },
     [look.value, at.count, unit],
@@ -85,7 +96,7 @@ export function Animation({ lab }: { lab: Lab }) {
         {address && (prefersStillness() ? <p>The animation is ready.</p> : <img src={address} alt="The animation" />)}
       </div>
       <Actions choices={[choices, control]}>
-        <Download lab={lab} ending=".gif" label="Download GIF" make={gif && (() => gif)} primary />
+        <Download title={lab.title.value} ending=".gif" label="Download GIF" make={gif && (() => gif)} primary />
       </Actions>
     </>
   );

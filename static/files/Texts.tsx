@@ -83,7 +83,7 @@ export function Text({ lab, whats, formats, timed }: Offer & { lab: Lab }) {
           {copied?.text === text ? copied.word : "Copy"}
         </button>
         <Download
-          lab={lab}
+          title={lab.title.value}
           ending={`-${result?.name}`}
           label="Download"
           make={text ? () => new Blob([text]) : undefined}

@@ -1,8 +1,8 @@
 // A picture that stands on its own: the grid, under a caption and over its colour scale.
 import type { Entry, Snapshot, Unit } from "../api/types";
-import { cameraFor } from "../grid/camera";
+import { type Camera, cameraFor } from "../grid/camera";
 import { paintGrid } from "../grid/paint";
-import { CanvasPen, type Pen } from "../grid/pen";
+import { type Box, CanvasPen, type Pen } from "../grid/pen";
 import { colourScale } from "../grid/scale";
 import type { Scene } from "../grid/scene";
 import { unitName } from "../run/catalogue";
@@ -26,42 +26,62 @@ export interface Figure {
   caption?: { title: string; subtitle: string };
 }
 
-export function subtitleOf(entry: Entry, snapshot: Snapshot | null, unit: Unit): string {
-  if (!snapshot || entry.units.length <= 1) return entry.title;
+/** `name`, and then the moment. */
+export function subtitleOf(entry: Entry, snapshot: Snapshot | null, unit: Unit, name = entry.title): string {
+  if (!snapshot || entry.units.length <= 1) return name;
   const moment = (counted: Unit) => `${unitName(entry, counted)} ${formatCount(snapshot.clock[counted])}`;
   const ending = snapshot.status === "converged" ? ", converged" : "";
-  return `${entry.title}, ${moment(snapshot.status === "running" ? unit : "iteration")}${ending}`;
+  return `${name}, ${moment(snapshot.status === "running" ? unit : "iteration")}${ending}`;
 }
 
-function layOut({ scene: { terrain }, caption }: Figure) {
-  const { cell } = cameraFor(terrain, ROOM.width, ROOM.height);
-  const [across, down] = [Math.ceil(cell * terrain.columns), Math.ceil(cell * terrain.rows)];
-  const margin = caption ? MARGIN : 4;
-  const width = Math.max(across, caption ? NARROWEST : 0) + 2 * margin;
-  const y = margin + (caption ? HEAD : 0);
-  const height = y + down + (caption ? FOOT : 0) + margin;
-  return { width, height, cell, x: Math.round((width - across) / 2), y };
+/** Figures of one world, in the rows and columns that give the largest cells. */
+function layOut(figures: Figure[]) {
+  const [
+    {
+      scene: { terrain },
+      caption,
+    },
+  ] = figures;
+  const margin = caption ? MARGIN : figures.length > 1 ? MARGIN / 2 : 4;
+  const options = figures.map((_, index) => {
+    const [across, down] = [index + 1, Math.ceil(figures.length / (index + 1))];
+    return { across, down, cell: cameraFor(terrain, ROOM.width / across, ROOM.height / down).cell };
+  });
+  const { across, down, cell } = options.reduce((best, option) => (option.cell > best.cell ? option : best));
+  const [wide, high] = [Math.ceil(cell * terrain.columns), Math.ceil(cell * terrain.rows)];
+  const width = Math.max(wide, caption ? NARROWEST : 0) + 2 * margin;
+  const head = margin + (caption ? HEAD : 0);
+  const height = head + high + (caption ? FOOT : 0) + margin;
+  const whole = { width: width * across, height: height * down, cell };
+  const places = figures.map((_, index) => {
+    const frame = { x: width * (index % across), y: height * Math.floor(index / across), width, height };
+    return { frame, camera: { ...whole, x: frame.x + Math.round((width - wide) / 2), y: frame.y + head } };
+  });
+  return { ...whole, places };
 }
 
-function paintFigure(pen: Pen, figure: Figure): void {
+function paintFigures(pen: Pen, figures: Figure[]): void {
+  const { width, height, places } = layOut(figures);
+  pen.fill(`M0 0H${width}V${height}H0z`, figures[0].palette.paper);
+  for (const [index, { frame, camera }] of places.entries()) paintFigure(pen, figures[index], frame, camera);
+}
+
+function paintFigure(pen: Pen, figure: Figure, { x: left, y: top, width, height }: Box, camera: Camera): void {
   const { scene, palette, caption } = figure;
-  const camera = layOut(figure);
-  const { width, height } = camera;
-  pen.fill(`M0 0H${width}V${height}H0z`, palette.paper);
   // What is lit for a moment on the screen would be a riddle on a slide.
   paintGrid(pen, { ...scene, marks: [], changed: undefined }, camera, palette);
   if (!caption) return;
   const line = (text: string, y: number, size: number, weight: number, colour: string) => {
     const [letters, most] = [Array.from(text), Math.floor((width - 2 * MARGIN) / (size * 0.56))];
     const shown = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
-    pen.text(shown, MARGIN, y, { colour, size, weight, anchor: "start" });
+    pen.text(shown, left + MARGIN, top + y, { colour, size, weight, anchor: "start" });
   };
   line(caption.title, MARGIN + 10, 24, 600, palette.ink);
   line(caption.subtitle, MARGIN + 40, 17, 400, palette.muted);
   if (!scene.field) return;
   const hatched = scene.known?.includes(0) ? "; hatched: none yet" : "";
   line(scene.title + hatched, height - MARGIN - 6, 15, 400, palette.muted);
-  paintScale(pen, figure, width - MARGIN, height - MARGIN - 6);
+  paintScale(pen, figure, left + width - MARGIN, top + height - MARGIN - 6);
 }
 
 function paintScale(pen: Pen, { scene, palette }: Figure, right: number, y: number): void {
@@ -82,24 +102,24 @@ function paintScale(pen: Pen, { scene, palette }: Figure, right: number, y: numb
 }
 
 /** `density` is the pixels to each unit of the layout. */
-export function drawOn(canvas: HTMLCanvasElement, figure: Figure, density: number): HTMLCanvasElement {
-  const { width, height } = layOut(figure);
+export function drawOn(canvas: HTMLCanvasElement, figures: Figure[], density: number): HTMLCanvasElement {
+  const { width, height } = layOut(figures);
   const pen = new CanvasPen(canvas);
   pen.begin(width, height, density);
-  paintFigure(pen, figure);
+  paintFigures(pen, figures);
   return canvas;
 }
 
-export function asPng(figure: Figure): Promise<Blob> {
-  const canvas = drawOn(document.createElement("canvas"), figure, 3);
+export function asPng(figures: Figure[]): Promise<Blob> {
+  const canvas = drawOn(document.createElement("canvas"), figures, 3);
   return new Promise((resolve, reject) =>
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The browser could not make the picture.")))),
   );
 }
 
-export function asSvg(figure: Figure): Blob {
-  const { width, height } = layOut(figure);
-  const pen = new SvgPen(width, height, figure.caption?.title ?? figure.scene.title);
-  paintFigure(pen, figure);
+export function asSvg(figures: Figure[]): Blob {
+  const { width, height } = layOut(figures);
+  const pen = new SvgPen(width, height, figures.map(({ caption, scene }) => caption?.title ?? scene.title).join(", "));
+  paintFigures(pen, figures);
   return pen.toBlob();
 }

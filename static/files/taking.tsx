@@ -22,18 +22,18 @@ export function Actions({ choices, children }: { choices: ComponentChildren; chi
 }
 
 interface DownloadProps {
-  lab: Lab;
-  /** What follows the world's title in the file's name. */
+  title: string;
+  /** What follows the title in the file's name. */
   ending: string;
   label: string;
   primary?: boolean;
   make?: () => Blob | Promise<Blob>;
 }
 
-export function Download({ lab, ending, label, primary, make }: DownloadProps) {
+export function Download({ title, ending, label, primary, make }: DownloadProps) {
   async function save() {
     if (!make) return;
-    const words = lab.title.value
+    const words = title
       .toLowerCase()
       .replaceAll("×", "x")
       .match(/[\p{L}\p{N}]+/gu) ?? ["world"];

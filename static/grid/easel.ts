@@ -5,7 +5,16 @@ import type { Scene } from "./scene";
 import type { Point } from "./shapes";
 
 /** The smallest cells, in pixels, that have room for each kind of detail. */
-export const ROOM = { lines: 8, arrows: 12, wedges: 18, numbers: 38, captions: 58, wedgeNumbers: 74 };
+export const ROOM = {
+  lines: 8,
+  arrows: 12,
+  wedges: 18,
+  shortNumbers: 26,
+  numbers: 38,
+  captions: 58,
+  wedgeNumbers: 74,
+  thirdDecimal: 120,
+};
 
 /** What every part of the painting works from. */
 export interface Easel {
@@ -17,6 +26,8 @@ export interface Easel {
   pixels: Uint32Array;
   /** The cells in view, if they are large enough for any detail. */
   states: number[];
+  /** True if each cell has room only for a short number under a small arrow. */
+  tight: boolean;
   centre: (state: number) => Point;
   /** True for a cell that is drawn as its tile, with no value. */
   solid: (state: number) => boolean;

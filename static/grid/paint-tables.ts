@@ -8,17 +8,31 @@ import { colourScale } from "./scale";
 import { arrowsAt, valueAt } from "./scene";
 import { arrowhead, circle, line, offset, type Point, polygon, square } from "./shapes";
 
-export function paintNumbers({ pen, scene, camera: { cell }, pixels, states, centre, solid }: Easel): void {
-  const size = Math.min(Math.max(cell * 0.2, 10.5), 26);
+export function paintNumbers({ pen, scene, camera: { cell }, pixels, states, tight, centre, solid }: Easel): void {
+  const size = tight ? Math.min(cell / 3, 10.5) : Math.min(Math.max(cell * 0.2, 10.5), 23);
+  const drop = tight && scene.arrows ? cell * 0.27 : 0;
   for (const state of states) {
     const value = valueAt(scene, state);
     if (value === null || solid(state) || (value === 0 && scene.hideZeros)) continue;
-    pen.text(formatCell(value, scene.decimals), ...centre(state), { colour: inkOn(pixels[state]), size });
+    const decimals = scene.decimals ?? (cell >= ROOM.thirdDecimal ? 3 : tight && Math.abs(value) >= 0.995 ? 1 : 2);
+    const place = offset(centre(state), DIRECTIONS.down, drop);
+    pen.text(formatCell(value, decimals), ...place, { colour: inkOn(pixels[state]), size });
   }
 }
 
-export function paintArrows({ pen, scene, camera: { cell }, palette, pixels, states, centre, solid }: Easel): void {
+export function paintArrows({
+  pen,
+  scene,
+  camera: { cell },
+  palette,
+  pixels,
+  states,
+  tight,
+  centre,
+  solid,
+}: Easel): void {
   const { actions } = scene.terrain.world;
+  const [room, rise] = tight ? [cell * 0.66, cell * 0.19] : [cell, 0];
   const q = cell >= ROOM.wedges ? scene.q : undefined;
   const atEdge = cell >= ROOM.numbers && !scene.hideNumbers;
   const cramped = Boolean(q) && cell >= ROOM.wedgeNumbers;
@@ -35,8 +49,8 @@ export function paintArrows({ pen, scene, camera: { cell }, palette, pixels, sta
       if (!(share > 0)) return;
       const direction = DIRECTIONS[actions[action]];
       // Tied arrows fan out from the middle; one alone lies across it.
-      const origin = offset(centre(state), direction, alone ? -cell * 0.17 : 0);
-      const shape = arrow(origin, direction, cell, atEdge, 0.4 + 0.6 * share, cramped);
+      const origin = offset(offset(centre(state), DIRECTIONS.up, rise), direction, alone ? -room * 0.17 : 0);
+      const shape = arrow(origin, direction, room, atEdge, 0.4 + 0.6 * share, cramped);
       const wedged = q && valueAt(scene, state) !== null;
       const ink = inkOn(wedged ? colourOf(q[state * actions.length + action]) : pixels[state]);
       if (scene.changed?.[state]) changed += shape;
@@ -103,7 +117,7 @@ export function paintSuboptimal({ pen, scene, camera: { cell }, palette, centre 
   let path = "";
   scene.suboptimal?.forEach((wrong, state) => {
     if (!wrong) return;
-    const middle = offset(centre(state), DIRECTIONS.up_right, roomy ? cell * 0.33 : 0);
+    const middle = offset(centre(state), DIRECTIONS.up_right, roomy ? cell * 0.37 : 0);
     for (const slant of [DIRECTIONS.up_right, DIRECTIONS.down_right]) {
       path += line([offset(middle, slant, -arm), offset(middle, slant, arm)]);
     }

@@ -64,12 +64,12 @@ function paintLabels(easel: Easel, state: number, { kind, reward }: Ground): voi
   if (amount) pen.text(amount, x + inset, top, { ...style, anchor: "end" });
 }
 
-function paintWeather({ pen, camera: { cell }, pixels, centre }: Easel, state: number, ground: Ground): void {
+function paintWeather({ pen, camera: { cell }, pixels, tight, centre }: Easel, state: number, ground: Ground): void {
   const style = { colour: inkOn(pixels[state]), width: cell >= ROOM.numbers ? 1.4 : 1, opacity: 0.55 };
   const size = Math.max(cell * 0.06, 2);
   if (hasWind(ground)) {
     const strength = Math.min(Math.max(...ground.wind.map(Math.abs)), 3);
-    const middle = offset(centre(state), DIRECTIONS.down_left, cell * 0.32);
+    const middle = offset(centre(state), DIRECTIONS[tight ? "up_left" : "down_left"], cell * 0.32);
     const spacing = (size * 1.1) / Math.hypot(...ground.wind);
     for (let gust = 0; gust < strength; gust++) {
       const tip = offset(middle, ground.wind, (gust + 1 - strength / 2) * spacing);
@@ -77,33 +77,38 @@ function paintWeather({ pen, camera: { cell }, pixels, centre }: Easel, state: n
     }
   }
   if (ground.slip != null) {
-    pen.stroke(snowflake(offset(centre(state), DIRECTIONS.down_right, cell * 0.33), size * 1.25), style);
+    pen.stroke(
+      snowflake(offset(centre(state), DIRECTIONS[tight ? "up_right" : "down_right"], cell * 0.33), size * 1.25),
+      style,
+    );
   }
 }
 
 /** Arcs from jumps, and spots that keep starts, goals and rewards in sight when cells are too small for words. */
-function paintLandmarks({ pen, scene: { terrain, wordless }, camera: { cell }, palette, centre }: Easel): void {
+function paintLandmarks({ pen, scene: { terrain, wordless }, camera: { cell }, palette, tight, centre }: Easel): void {
   const found = { start: [] as number[], goal: [] as number[], jump: [] as number[] };
   const small = cell < ROOM.numbers || wordless;
+  const spot = (state: number) => offset(centre(state), DIRECTIONS.up_left, tight ? cell * 0.3 : 0);
   const spots = { goal: "", pit: "" };
   for (const [{ kind, reward }, states] of terrain.places) {
     if (kind === "start" || kind === "goal" || kind === "jump") found[kind] = found[kind].concat(states);
     else if (small && reward && kind === "floor") {
-      spots[reward > 0 ? "goal" : "pit"] += states.map((state) => square(centre(state), cell / 6)).join("");
+      spots[reward > 0 ? "goal" : "pit"] += states.map((state) => square(spot(state), cell / (tight ? 9 : 6))).join("");
     }
   }
   for (const kind of ["goal", "pit"] as const) pen.fill(spots[kind], palette[kind]);
   for (const kind of small ? (["start", "goal"] as const) : []) {
     const few = found[kind].length <= FEW;
     if (kind === "goal" && (!few || cell >= ROOM.lines)) continue;
-    if (cell >= ROOM.arrows && !wordless) {
+    if (cell >= ROOM.arrows && !wordless && !tight) {
       // A ring leaves room for the cell's arrow.
       const rings = found[kind].map((state) => circle(centre(state), cell * 0.4)).join("");
       pen.stroke(rings, { colour: palette.paper, width: 3.5, opacity: 0.7 });
       pen.stroke(rings, { colour: palette.start, width: 2 });
       continue;
     }
-    const path = found[kind].map((state) => circle(centre(state), Math.max(cell * 0.3, few ? 4 : 0))).join("");
+    const radius = Math.max(cell * (tight ? 0.115 : 0.3), few ? 4 : 0);
+    const path = found[kind].map((state) => circle(spot(state), radius)).join("");
     if (few) pen.stroke(path, { colour: palette.paper, width: 3 });
     pen.fill(path, palette[kind]);
   }

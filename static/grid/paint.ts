@@ -36,7 +36,9 @@ export function paintGrid(pen: Pen, scene: Scene, camera: Camera, palette: Palet
   );
   const states = cell >= ROOM.lines ? visibleStates(terrain, camera) : [];
   const centre = (state: number) => centreOf(terrain, camera, state);
-  const easel = { pen, scene, camera, palette, pixels, states, centre, solid };
+  const numbered = Boolean(scene.field) && !scene.hideNumbers;
+  const tight = numbered && !scene.q && cell >= ROOM.shortNumbers && cell < ROOM.numbers;
+  const easel = { pen, scene, camera, palette, pixels, states, tight, centre, solid };
 
   pen.cells(pixels, terrain.columns, { x, y, width: cell * terrain.columns, height: cell * terrain.rows });
   paintHatching(easel);
@@ -46,7 +48,7 @@ export function paintGrid(pen: Pen, scene: Scene, camera: Camera, palette: Palet
   paintTiles(easel);
   paintTrail(easel);
   if (cell >= ROOM.arrows) paintArrows(easel);
-  if (cell >= ROOM.numbers && !scene.hideNumbers) {
+  if (numbered && (tight || cell >= ROOM.numbers)) {
     paintNumbers(wedged ? { ...easel, states: states.filter((state) => terrain.ground[state].terminal) } : easel);
   }
   paintSuboptimal(easel);
@@ -101,7 +103,8 @@ function paintLines({ pen, scene, camera: { x, y, cell }, palette }: Easel): voi
 const LONGEST_TRAIL = 60;
 
 /** The agent stands toward a corner where the middle of a cell holds a number. */
-function standpoint({ centre, camera: { cell } }: Easel, state: number): Point {
+function standpoint({ centre, camera: { cell }, tight }: Easel, state: number): Point {
+  if (tight) return offset(centre(state), DIRECTIONS.up_right, cell * 0.3);
   return offset(centre(state), DIRECTIONS.down_right, cell >= ROOM.numbers ? cell * 0.33 : 0);
 }
 
@@ -122,7 +125,7 @@ function paintAgent(easel: Easel, transition?: Transition): void {
   const [fromX, fromY] = standpoint(easel, transition?.from.agent ?? scene.agent);
   const body = circle(
     offset([fromX, fromY], [y - fromY, x - fromX], transition?.progress ?? 1),
-    Math.max(camera.cell * (camera.cell >= ROOM.numbers ? 0.115 : 0.3), 4),
+    Math.max(camera.cell * (easel.tight || camera.cell >= ROOM.numbers ? 0.115 : 0.3), 4),
   );
   pen.stroke(body, { colour: palette.paper, width: 3.5 });
   pen.fill(body, palette.agent);

@@ -17,6 +17,7 @@ export interface Scene {
   range: Range;
   /** The number that colours each cell; NaN where there is none. */
   field?: Float64Array;
+  /** Unless given, as many as the cells have room for. */
   decimals?: number;
   hideNumbers?: boolean;
   hideZeros?: boolean;
@@ -105,7 +106,7 @@ export function sceneOf(world: World, snapshot: Snapshot | null, view: View, val
     title: LAYERS[layer],
     range: rangeOf(layer, field, values),
     field,
-    decimals: layer === "visits" ? 0 : 2,
+    decimals: layer === "visits" ? 0 : undefined,
     hideNumbers: !view.numbers,
     hideZeros: layer === "traces",
     known: layer === "values" || layer === "q" || layer === "error" ? tables.known : undefined,

@@ -16,7 +16,12 @@ export function Pseudocode({ lines, lit }: { lines: string[]; lit?: number | nul
   return (
     <ol ref={list} class="pseudocode" aria-label="Pseudocode" tabIndex={scrolls ? 0 : undefined}>
       {lines.map((line, index) => (
-        <li key={line} aria-current={index === lit ? "step" : undefined} style={{ "--depth": line.search(/\S/) / 2 }}>
+        <li
+          key={line}
+          class={/^\s*\$[^$]*\$$/.test(line) ? "equation" : undefined}
+          aria-current={index === lit ? "step" : undefined}
+          style={{ "--depth": line.search(/\S/) / 2 }}
+        >
           <Prose text={line.trim()} />
         </li>
       ))}

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useId } from "preact/hooks";
+import { useEffect, useId, useRef } from "preact/hooks";
 import { NumberInput } from "../ui/fields";
 import { formatNumber } from "../ui/format";
 import { Prose } from "../ui/Tex";
@@ -17,6 +17,11 @@ export function Question({ options, answer, within = 0, onReveal }: Props) {
   const id = useId();
   const guess = useSignal<number | string | null>(null);
   const verdict = useSignal<{ tone: "right" | "wrong" | "missing"; text: string } | null>(null);
+  const said = useRef<HTMLParagraphElement>(null);
+  // With the button at the foot of the screen, the verdict would appear out of sight.
+  useEffect(() => {
+    if (verdict.value) said.current?.scrollIntoView({ block: "nearest" });
+  }, [verdict.value]);
 
   function check(event: Event) {
     event.preventDefault();
@@ -65,7 +70,7 @@ export function Question({ options, answer, within = 0, onReveal }: Props) {
           Reveal
         </button>
       </div>
-      <p class="verdict" role="status" data-tone={verdict.value?.tone}>
+      <p ref={said} class="verdict" role="status" data-tone={verdict.value?.tone}>
         {verdict.value && <Prose text={verdict.value.text} />}
       </p>
     </form>

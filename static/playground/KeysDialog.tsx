@@ -19,7 +19,7 @@ const wording = (key: string) =>
 export default function KeysDialog({ lab, onClose }: ToolProps) {
   return (
     <Dialog title="Keys" onClose={onClose} wide>
-      <dl class="keys two-columns">
+      <dl class="keys">
         {[...runShortcuts(lab), ...ON_THE_GRID].map(({ keys, does }) => (
           <div key={does}>
             <dt>{does}</dt>

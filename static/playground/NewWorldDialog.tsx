@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { callJson, messageOf } from "../api/http";
 import type { ToolProps } from "../lab/tool";
 import { Dialog } from "../ui/Dialog";
@@ -11,6 +11,7 @@ const KINDS = { blank: "Blank", maze: "Maze", rooms: "Rooms" };
 const FIRST_SIZES = { blank: [5, 7], maze: [21, 31], rooms: [17, 25] };
 
 export default function NewWorldDialog({ lab, onClose }: ToolProps) {
+  const form = useId();
   const [kind, setKind] = useState<keyof typeof KINDS>("blank");
   const [typed, setTyped] = useState<{ rows?: unknown; columns?: unknown; seed?: unknown }>({});
   const [message, setMessage] = useState<string | null>(null);
@@ -20,7 +21,8 @@ export default function NewWorldDialog({ lab, onClose }: ToolProps) {
     <NumberField label={label} value={size[name]} onChange={(value) => setTyped({ ...typed, [name]: value })} />
   );
 
-  async function create() {
+  async function create(event: Event) {
+    event.preventDefault();
     const problem = sideProblem("Rows", size.rows) ?? sideProblem("Columns", size.columns);
     if (problem) return setMessage(problem);
     const [rows, columns] = [Number(size.rows), Number(size.columns)];
@@ -40,15 +42,15 @@ export default function NewWorldDialog({ lab, onClose }: ToolProps) {
   return (
     <Dialog title="New world" onClose={onClose}>
       <Tabs label="Kind" value={kind} options={KINDS} onChange={setKind} />
-      <div class="form">
+      <form id={form} class="form" onSubmit={create}>
         {field("Rows", "rows")}
         {field("Columns", "columns")}
         {kind !== "blank" && field("Seed", "seed")}
-      </div>
+      </form>
       <Fault text={message} />
       <div class="row spread">
         <p class="muted">Undo brings back the present world.</p>
-        <button type="button" class="primary" onClick={create}>
+        <button type="submit" form={form} class="primary">
           Create
         </button>
       </div>

@@ -109,7 +109,7 @@ export function Playground({ lab, hidden }: { lab: Lab; hidden: Part[] | null })
             <Messages lab={lab} />
           </section>
           {opened("editor") && <Editor lab={lab} toolbox={toolbox} onNewWorld={() => openTool(NEW_WORLD)} />}
-          {opened("inspector") && <Why lab={lab} />}
+          {opened("inspector") && <Why lab={lab} drawing={Boolean(toolbox.brush.value)} />}
         </div>
       </main>
       {tool && <tool.Component lab={lab} given={tool.given} onClose={() => setTool(null)} />}

@@ -5,12 +5,23 @@ import { TabsOrSelect } from "../ui/fields";
 import { formatQuantity, polish } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
+import type { Terrain } from "../world/terrain";
+
+/** Whether every finished episode collects the same reward, so that only its length shows any learning. */
+function paysAlike({ world, places }: Terrain): boolean {
+  const tiles = [...places.keys()];
+  const endings = new Set(tiles.filter(({ terminal }) => terminal).map(({ reward }) => reward ?? 0));
+  const paidOnTheWay =
+    world.step_reward || world.bump_reward || tiles.some(({ terminal, reward }) => reward && !terminal);
+  return endings.size === 1 && !paidOnTheWay;
+}
 
 /** The strip under the grid: a curve of the run, and what the solver has to say about it. */
 export function Progress({ lab, stacked }: { lab: Lab; stacked: boolean }) {
   const entry = lab.entry.value;
   const [open, setOpen] = useState(true);
-  const curve = entry.curves.find(({ name }) => name === lab.curve.value) ?? entry.curves[0];
+  const wanted = lab.curve.value ?? (paysAlike(lab.terrain.value) ? "lengths" : undefined);
+  const curve = entry.curves.find(({ name }) => name === wanted) ?? entry.curves[0];
   const foldable = curve && !stacked;
   return (
     <div class="progress">

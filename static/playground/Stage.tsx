@@ -66,7 +66,7 @@ export function Board({ lab, toolbox, layers }: { lab: Lab; toolbox: Toolbox; la
 
 /** A component of its own, so that a new frame redraws only it. */
 export function Key({ lab }: { lab: Lab }) {
-  return <Legend scene={lab.scene.value} />;
+  return lab.session.error.value && !lab.session.run.value ? null : <Legend scene={lab.scene.value} />;
 }
 
 /** The ways to move on that depend on the algorithm: run until, Evaluate and Improve, driving. */

@@ -1,10 +1,17 @@
 import { Inspector } from "../inspector/Inspector";
 import { Pseudocode } from "../inspector/Pseudocode";
 import type { Lab } from "../lab/lab";
+import { capitalise } from "../ui/format";
 import { Tex } from "../ui/Tex";
 
+interface Props {
+  lab: Lab;
+  /** Whether a click on the grid would draw rather than ask. */
+  drawing: boolean;
+}
+
 /** The side panel that explains: the chosen cell, or else the algorithm, over the pseudocode. */
-export function Why({ lab }: { lab: Lab }) {
+export function Why({ lab, drawing }: Props) {
   const { session, player } = lab;
   const entry = lab.entry.value;
   const snapshot = session.snapshot.value;
@@ -16,7 +23,7 @@ export function Why({ lab }: { lab: Lab }) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, which the keyboard must be able to do */}
       <div class="why-cell scrolls" tabIndex={0}>
         {state === null ? (
-          <About lab={lab} />
+          <About lab={lab} drawing={drawing} />
         ) : (
           <Inspector
             session={session}
@@ -41,10 +48,11 @@ export function Why({ lab }: { lab: Lab }) {
   );
 }
 
-function About({ lab }: { lab: Lab }) {
+function About({ lab, drawing }: Props) {
   const entry = lab.entry.value;
   const preset = lab.catalogue.presets.find(({ title }) => title === lab.title.value);
   const started = lab.live.value || lab.session.snapshot.value?.clock.update;
+  const first = [...(started ? [] : ["press Play"]), ...(drawing ? ["pick Inspect"] : [])].join(" and ");
   return (
     <div class="about">
       {preset && (
@@ -61,7 +69,7 @@ function About({ lab }: { lab: Lab }) {
       </section>
       <Tex tex={entry.equation} display />
       <p class="invitation">
-        {started ? "Click" : "Press Play, then click"} any cell to see the arithmetic behind its number.
+        {first ? `${capitalise(first)}, then click` : "Click"} any cell to see the arithmetic behind its number.
       </p>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { Action, World } from "../api/types";
+import { SETTINGS } from "../forms/labels";
 import type { Lab } from "../lab/lab";
 import { ActionButtons } from "../ui/ActionButtons";
 import { NumberField, NumberInput, SelectField } from "../ui/fields";
@@ -42,34 +43,34 @@ export function WorldSettings({ lab }: { lab: Lab }) {
           />
         </div>
       </fieldset>
-      <NumberField label="Discount γ" hint="What a reward one step later is worth." slider {...bind("gamma")} />
-      <NumberField label="Chance to slip" hint="How often a move is not the intended one." slider {...bind("slip")} />
+      <NumberField label={SETTINGS.gamma} hint="What a reward one step later is worth." slider {...bind("gamma")} />
+      <NumberField label={SETTINGS.slip} hint="How often a move is not the intended one." slider {...bind("slip")} />
       <NumberField
-        label="Reward for a step"
+        label={SETTINGS.step_reward}
         hint="Paid by every tile with no reward of its own."
         {...bind("step_reward")}
+      />
+      <SelectField
+        label={SETTINGS.timing}
+        hint="When a tile's reward, ending and jump take effect."
+        options={{ enter: "On entering", leave: "On leaving" }}
+        {...bind("timing")}
       />
       <details>
         <summary>More rules</summary>
         <NumberField
-          label="Reward for a bump"
+          label={SETTINGS.bump_reward}
           hint="Replaces the reward of a move that a wall or the edge blocks."
           placeholder="same"
           {...bind("bump_reward")}
         />
         <SelectField
-          label="Tiles act"
-          hint="When a tile's reward, ending and jump take effect."
-          options={{ enter: "On entering", leave: "On leaving" }}
-          {...bind("timing")}
-        />
-        <SelectField
-          label="A slip goes"
+          label={SETTINGS.slip_to}
           options={{ sides: "Sideways", others: "Any other way" }}
           {...bind("slip_to")}
         />
-        <p class="field">Moves allowed</p>
-        <ActionButtons label="Moves allowed" actions={ALL_ACTIONS} pressed={world.actions} onPress={toggle} />
+        <p class="field">{SETTINGS.actions}</p>
+        <ActionButtons label={SETTINGS.actions} actions={ALL_ACTIONS} pressed={world.actions} onPress={toggle} />
       </details>
     </div>
   );

@@ -28,7 +28,7 @@ const TOOL_LIST = {
   jump: { label: "Jump", icon: "jump", hint: "Drag to where it leads.", amount: ["Reward", 0] },
   wind: { label: "Wind", icon: "wind", hint: "Pushes moves from here.", amount: ["Cells", 1], directed: true },
   ice: { label: "Ice", icon: "ice", hint: "Moves from here may slip.", amount: ["Slip", 0.5] },
-  policy: { label: "Policy", icon: "arrow", hint: "Drag a path of arrows, or click to set one.", directed: true },
+  policy: { label: "Policy", icon: "arrow", hint: "Drag a path, or click one cell.", directed: true },
 } satisfies Record<string, Tool>;
 
 type ToolName = keyof typeof TOOL_LIST;

@@ -6,7 +6,7 @@ import { theme, toggleTheme } from "./theme";
 const PAGES = { Playground: "/", Compare: "/compare", Studies: "/studies", Lessons: "/lessons" };
 
 /** The bar at the top of every page. Children are the page's own buttons. */
-export function Header({ current, children }: { current: keyof typeof PAGES; children?: ComponentChildren }) {
+export function Header({ current, children }: { current?: keyof typeof PAGES; children?: ComponentChildren }) {
   const dark = theme.value === "dark";
   return (
     <header class="site-header">

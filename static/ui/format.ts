@@ -28,10 +28,13 @@ export const polish = (text: string) =>
 /** A number short enough for a cell: `decimals` places while it is small, fewer as it grows. */
 export function formatCell(value: number, decimals = 2): string {
   const size = Math.abs(value);
+  if (size !== 0 && size < 0.95e-9) return "≈0";
   if (size >= 1e5 || (size !== 0 && size < 0.5 * 10 ** -decimals)) {
     return typeset(value.toExponential(0).replace("e+", "e"));
   }
-  return typeset(value.toFixed(Math.max(0, decimals - (size >= 99.95 ? 2 : size >= 9.995 ? 1 : 0))));
+  const rounded = (spared: number) => value.toFixed(Math.max(0, decimals - spared));
+  const spared = [0, 1].find((digits) => Math.abs(Number(rounded(digits))) < 10 ** (digits + 1));
+  return typeset(rounded(spared ?? 2));
 }
 
 export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,39 @@
+import { useState } from "preact/hooks";
+import { subtitleOf } from "../files/figure";
+import "../files/files.css";
+import { Picture } from "../files/Pictures";
+import { Dialog } from "../ui/Dialog";
+import type { Comparison } from "./comparison";
+
+/** The button that makes one picture of all the panels. */
+export function Export({ comparison }: { comparison: Comparison }) {
+  const [open, setOpen] = useState(false);
+  function show() {
+    comparison.player.pause();
+    setOpen(true);
+  }
+  return (
+    <>
+      <button type="button" class="quiet" onClick={show}>
+        Export
+      </button>
+      {open && (
+        <Dialog title="Export" wide onClose={() => setOpen(false)}>
+          <Picture title={comparison.desk.design.value.title} shots={shotsOf(comparison)} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function shotsOf({ scenes, labels, entries, layer, align, desk, player }: Comparison) {
+  return scenes.value.map((scene, index) => {
+    const snapshot = player.frame.value?.snapshots[index] ?? null;
+    const subtracted = layer.value === "difference" && index > 0;
+    return {
+      scene: { ...scene, focus: null, title: subtracted ? `Minus ${labels.value[0]}` : scene.title },
+      title: labels.value[index],
+      subtitle: subtitleOf(entries.value[index], snapshot, align.value, desk.design.value.title),
+    };
+  });
+}
