@@ -24,6 +24,15 @@ SETTLE = """async () => {
     if (performance.now() > deadline) throw new Error("The page never settled.");
   }
 }"""
+# From then on, `texts` collects whatever is written on a canvas.
+NOTE_TEXTS = """() => {
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  window.texts = new Set();
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    texts.add(text);
+    fillText.call(this, text, ...place);
+  };
+}"""
 
 
 @contextmanager
@@ -138,6 +147,12 @@ class Playground:
     @property
     def update(self):
         return int(self.moment.get_attribute("data-update"))
+
+    def save(self, *buttons):
+        """The path of the file that the last of these buttons downloads."""
+        with self.page.expect_download() as started:
+            self.click(*buttons)
+        return started.value.path()
 
     def share(self):
         self.button("Share").click()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import LAPTOP, PHONE, serious_violations
+from tests.browser.driver import LAPTOP, NOTE_TEXTS, PHONE, serious_violations
 
 OVERFLOW = """() => {
   const { scrollWidth, scrollHeight } = document.documentElement;
@@ -57,7 +57,7 @@ def test_the_keyboard_draws_and_cells_are_spoken(open_run):
     expect(lab.page.locator(".board [role=status]")).to_have_text("[1, 1]: 1.00, right")
 
 
-def test_a_finger_draws_and_asks(open_lab):
+def test_a_finger_draws_and_asks_and_small_cells_keep_their_numbers(open_lab):
     lab = open_lab(**PHONE)
     lab.click("Edit", "Wall")
     lab.page.touchscreen.tap(*lab.point(0, 0))
@@ -65,6 +65,10 @@ def test_a_finger_draws_and_asks(open_lab):
     lab.page.touchscreen.tap(*lab.point(0, 2))
     expect(lab.page.locator(".inspector h2")).to_contain_text("[0, 2]")
     assert [cell == "wall" for cell in lab.words()[0]] == [True, False, False, False]
+    lab.page.evaluate(NOTE_TEXTS)
+    lab.pick("World", "Cliff walk")
+    lab.click("Skip to the end")
+    lab.page.wait_for_function("() => texts.has('−13') && texts.has('−1.0')")
 
 
 def test_reduced_motion_paints_no_frames_between_snapshots(open_lab):

@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -72,6 +73,10 @@ def test_differences_and_alignment_match_a_hand_calculation(compare):
     assert page.page.locator(".legend").count() == 1
     page.click("Difference")
     np.testing.assert_array_equal(page.grids(), [[0, 0, 0, 1, 0], [2, 2, 2, 1, 0]])
+    svg = ElementTree.parse(page.save("Export", "Download SVG"))
+    texts = [text.text for text in svg.findall("{*}text")]
+    assert [texts.count(text) for text in ("Test, sweep 1", "0.000", "2.000")] == [2, 3, 3]
+    page.click("Close")
 
     page.choose("Alignment", "Align by work done")
     page.page.get_by_label("Alignment").blur()

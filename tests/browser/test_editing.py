@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import content_of
+from tests.browser.driver import NOTE_TEXTS, content_of
 
 BLANK = {"map": 4 * ["......"]}
 
@@ -17,16 +17,19 @@ def test_the_4x3_world_can_be_built_from_nothing(lab):
     dialog = lab.page.get_by_role("dialog")
     dialog.get_by_label("Rows").fill("3")
     dialog.get_by_label("Columns").fill("4")
-    lab.click("Create")
+    lab.press("Enter")
+    assert lab.shape == (3, 4)
     for brush, cell in {"Wall": (1, 1), "Start": (2, 0), "Goal": (0, 3), "Pit": (1, 3)}.items():
         lab.button(brush).click()
         lab.drag(cell)
     typed = {"Discount γ": "1", "Chance to slip": "1/5", "Reward for a step": "−0,04"}
     for label, text in typed.items():
         lab.fill(label, text)
-    lab.page.get_by_text("More rules").click()
-    lab.page.get_by_label("Tiles act").select_option("leave")
+    lab.page.get_by_label("Tiles pay").select_option("leave")
+    lab.page.evaluate(NOTE_TEXTS)
     lab.click("Skip to the end")
+    lab.page.wait_for_function("() => texts.has('0.705')")
+    expect(lab.page.locator(".invitation")).to_contain_text("Pick Inspect")
     assert lab.values()[0] == pytest.approx([0.812, 0.868, 0.918, 1], abs=5e-4)
 
 
@@ -123,12 +126,10 @@ def test_a_schedule_reaches_the_solver(open_run, solve):
 def test_bad_input_is_named_and_the_drawing_is_kept(open_run):
     lab = open_run({"map": ["SJ.G"], "tiles": {"J": {"jump": [0, 2]}}}, "value_iteration")
     alert, drawing = lab.page.get_by_role("alert"), lab.words()
-    for label, text, named in [
-        ("Discount γ", "1.5", "gamma"),
-        ("Reward for a step", "NaN", "step_reward"),
-    ]:
+    for label, text in {"Discount γ": "1.5", "Reward for a step": "NaN"}.items():
         lab.fill(label, text)
-        expect(alert).to_contain_text(named)
+        expect(alert).to_contain_text(f"{label}: ")
+        expect(lab.page.locator(".legend")).to_have_count(0)
         lab.click("Undo the change")
     lab.fill("Rows", 257)
     expect(alert).to_contain_text("Rows: type a whole number from 1 to 256")

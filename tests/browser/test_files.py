@@ -18,12 +18,6 @@ def open_tool(lab, name):
     lab.page.get_by_role("dialog").wait_for()
 
 
-def download(lab, button):
-    with lab.page.expect_download() as started:
-        lab.button(button).click()
-    return started.value.path()
-
-
 def hand_over(lab, how, text):
     """Pastes text, or drops it as a file, on the page."""
     script = """([how, text]) => {
@@ -80,7 +74,7 @@ def test_a_run_leaves_as_a_file_or_a_command_and_comes_back(open_lab):
     )
     lab.click("JSON")
     lab.page.get_by_label("Content").select_option("run")
-    file = download(lab, "Download")
+    file = lab.save("Download")
 
     other = open_lab()
     open_tool(other, "Import…")
@@ -97,20 +91,20 @@ def test_pictures_tables_and_the_animation_show_the_moment(open_lab):
     lab = open_lab("/" + fragment({"title": title, "run": CORRIDOR, "at": {"count": 2}}))
     open_tool(lab, "Export…")
     assert serious_violations(lab.page) == []
-    svg = ElementTree.parse(download(lab, "Download SVG")).getroot()
+    svg = ElementTree.parse(lab.save("Download SVG")).getroot()
     texts = [text.text for text in svg.findall("{*}text")]
-    assert {title[:-1] + " ", "Value iteration, sweep 2", "0.90", "1.00"} <= set(texts)
-    assert "0.81" not in texts
-    png = Image.open(download(lab, "Download PNG"))
+    assert {title[:-1] + " ", "Value iteration, sweep 2", "0.900", "1.000"} <= set(texts)
+    assert "0.810" not in texts
+    png = Image.open(lab.save("Download PNG"))
     assert png.size == (3 * int(svg.get("width")), 3 * int(svg.get("height")))
 
     lab.click("Table")
-    assert download(lab, "Download").read_bytes() == b"0.0,0.9,1.0,0.0\r\n"
+    assert lab.save("Download").read_bytes() == b"0.0,0.9,1.0,0.0\r\n"
     lab.page.get_by_label("Moment", exact=True).select_option("end")
-    assert download(lab, "Download").read_bytes() == b"0.81,0.9,1.0,0.0\r\n"
+    assert lab.save("Download").read_bytes() == b"0.81,0.9,1.0,0.0\r\n"
 
     lab.click("Animation")
-    gif = Image.open(download(lab, "Download GIF"))
+    gif = Image.open(lab.save("Download GIF"))
     assert gif.n_frames == 3
     x, y = 200, 120  # in the second cell, which the second sweep colours
     first = gif.convert("RGB").getpixel((x, y))

@@ -34,6 +34,7 @@ def answer(question, rightly):
         question.get_by_label("Your prediction").fill(f"{guess:.3f}")
     question.get_by_role("button", name="Reveal").press("Enter")
     expect(question.locator(".verdict")).to_contain_text("Right." if rightly else "Not quite.")
+    expect(question.locator(".verdict")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("name", NAMES)

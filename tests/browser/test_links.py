@@ -13,6 +13,7 @@ RUN = {"world": MAZE, "algorithm": {"name": "q_learning"}}
 
 def test_a_link_reproduces_a_mid_run_edit_in_a_fresh_browser(open_run, open_lab, solve):
     lab = open_run(MAZE, "dyna_q")
+    expect(lab.button("Episode length")).to_have_attribute("aria-pressed", "true")
     lab.seek(10)
     learned = lab.values()
     lab.click("Wall")
@@ -72,7 +73,9 @@ def test_an_embedded_page_hides_parts_and_saves_nothing(open_lab):
     assert lab.page.evaluate("localStorage.length") == 0
 
 
-def test_it_goes_on_after_a_restart_under_a_prefix(open_lab, start_server, solve):
+def test_under_a_prefix_the_pages_link_up_and_a_run_outlasts_a_restart(
+    open_lab, start_server, solve
+):
     first = start_server("--prefix", "/lab")
     lab = open_lab(f"{first.url}/{fragment({'run': RUN})}")
     lab.seek(7)
@@ -82,9 +85,18 @@ def test_it_goes_on_after_a_restart_under_a_prefix(open_lab, start_server, solve
     expect(lab.page.locator(".messages")).to_contain_text("Reconnecting")
     with Server("--prefix", "/lab", "--port", first.port):
         lab.settle()
-    expect(lab.page.locator(".messages")).not_to_contain_text("Reconnecting")
-    eight = {"name": "q_learning", "episodes": 8}
-    assert lab.values() == solve(world=MAZE, algorithm=eight)["values"]
+        expect(lab.page.locator(".messages")).not_to_contain_text("Reconnecting")
+        eight = {"name": "q_learning", "episodes": 8}
+        assert lab.values() == solve(world=MAZE, algorithm=eight)["values"]
+
+        page = lab.page
+        assert page.goto(f"{first.url}/no/such/page").status == 404
+        page.get_by_role("link", name="the lessons").click()
+        page.get_by_role("link", name="MDPs and policies").click()
+        page.locator("#figure-1").scroll_into_view_if_needed()
+        page.get_by_role("link", name="Open in the playground").first.wait_for()
+        links = page.locator("a[href]").evaluate_all("(all) => all.map(({ href }) => href)")
+        assert [link for link in links if not link.startswith(first.url)] == []
 
 
 def test_a_busy_server_is_explained_and_asked_again(lab):

@@ -20,9 +20,8 @@ class Studies(Desk):
         return self.page.locator(".study-status > p")
 
     def download(self, table):
-        with self.page.expect_download() as download:
-            self.click("Download CSV", table)
-        return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+        text = self.save("Download CSV", table).read_text("utf-8-sig")
+        return list(csv.DictReader(text.splitlines()))
 
 
 @pytest.fixture
@@ -108,6 +107,8 @@ def test_a_study_fills_in_live_and_a_cancelled_one_downloads_as_shown(studies):
 def test_on_a_phone_bad_input_is_named_and_leaves_no_old_numbers(studies, server):
     page = studies("#cliff", color_scheme="dark", **PHONE)
     assert (page.overflow()[0], serious_violations(page.page)) == (0, [])
+    page.page.evaluate("scrollTo(0, 0)")
+    assert page.page.evaluate("document.elementFromPoint(195, 810).closest('.study-status')")
     page.fill("Seeds", "many")
     assert ("seeds" in page.alert, page.means()) == (True, [])
     page.fill("Seeds", 2)
