@@ -3,11 +3,11 @@ import type { Entry, Snapshot, Unit } from "../api/types";
 import { type Camera, cameraFor } from "../grid/camera";
 import { paintGrid } from "../grid/paint";
 import { type Box, CanvasPen, type Pen } from "../grid/pen";
-import { colourScale } from "../grid/scale";
+import { colourScale, endsOf } from "../grid/scale";
 import type { Scene } from "../grid/scene";
 import { unitName } from "../run/catalogue";
 import { extentOf } from "../run/range";
-import { formatCount, formatNumber } from "../ui/format";
+import { formatCount } from "../ui/format";
 import type { Palette } from "../ui/palette";
 import { SvgPen } from "./svg-pen";
 
@@ -86,15 +86,13 @@ function paintFigure(pen: Pen, figure: Figure, { x: left, y: top, width, height 
 
 function paintScale(pen: Pen, { scene, palette }: Figure, right: number, y: number): void {
   const [low, high] = scene.range;
-  const [least, most] = extentOf(scene.q ?? scene.field ?? []) ?? scene.range;
-  const slack = (high - low) / 100;
-  const highest = (most > high + slack ? "≥ " : "") + formatNumber(high, 3);
+  const [lowest, highest] = endsOf(scene.range, extentOf(scene.q ?? scene.field ?? []));
   const x = right - highest.length * 9 - 8 - RAMP.width;
   const colourOf = colourScale(scene.range, palette);
   const shade = (_: unknown, index: number) => colourOf(low + ((high - low) * (index + 0.5)) / RAMP.shades);
   pen.cells(Uint32Array.from({ length: RAMP.shades }, shade), RAMP.shades, { ...RAMP, x, y: y - RAMP.height / 2 });
   const style = { colour: palette.muted, size: 15, weight: 400 };
-  pen.text((least < low - slack ? "≤ " : "") + formatNumber(low, 3), x - 8, y, { ...style, anchor: "end" });
+  pen.text(lowest, x - 8, y, { ...style, anchor: "end" });
   pen.text(highest, right, y, { ...style, anchor: "end" });
   if (low < 0 && high > 0) {
     pen.stroke(`M${x + (RAMP.width * low) / (low - high)} ${y - 8}v16`, { colour: palette.muted, width: 1 });

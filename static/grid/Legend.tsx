@@ -1,10 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { extentOf } from "../run/range";
-import { formatNumber } from "../ui/format";
 import { useThrottled } from "../ui/hooks";
 import { cssOf, PALETTES } from "../ui/palette";
 import { theme } from "../ui/theme";
-import { colourScale } from "./scale";
+import { colourScale, endsOf } from "./scale";
 import type { Scene } from "./scene";
 
 const STOPS = 24;
@@ -27,8 +26,7 @@ export function Legend({ scene }: { scene: Scene }) {
   const palette = PALETTES[theme.value];
   const colourOf = colourScale(range, palette);
   const stops = Array.from({ length: STOPS + 1 }, (_, stop) => cssOf(colourOf(low + ((high - low) * stop) / STOPS)));
-  const [least, most] = found.extent ?? range;
-  const slack = (high - low) / 100;
+  const [lowest, highest] = endsOf(range, found.extent);
   const key = (shown: unknown, kind: string, text: string, background?: string) =>
     Boolean(shown) && (
       <span class="legend-key">
@@ -44,14 +42,12 @@ export function Legend({ scene }: { scene: Scene }) {
       {key(suboptimal, "wrong", "not optimal")}
       <span class="legend-key">
         <span class="visually-hidden">{title} run from</span>
-        {least < low - slack && "≤ "}
-        {formatNumber(low, 3)}
+        {lowest}
         <span class="legend-ramp" style={{ background: `linear-gradient(to right, ${stops.join(",")})` }}>
           {low < 0 && high > 0 && <span class="legend-zero" style={{ left: `${(100 * low) / (low - high)}%` }} />}
           <span class="visually-hidden">to</span>
         </span>
-        {most > high + slack && "≥ "}
-        {formatNumber(high, 3)}
+        {highest}
       </span>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { Range } from "../run/range";
+import { formatNumber } from "../ui/format";
 import { mix, type Palette, type Pixel, pixelOf } from "../ui/palette";
 
 const SHADES = 128;
@@ -31,4 +32,14 @@ export function colourScale([low, high]: Range, palette: Palette): (value: numbe
     const shade = Math.min(Math.max(distance * shadesPerUnit + 0.5, 0), SHADES) | 0;
     return (value > 0 || (value === 0 && high > 0) ? gain : loss)[shade];
   };
+}
+
+/** The labels of a scale's two ends, with ≤ or ≥ where the values, which span `extent`, lie beyond. */
+export function endsOf([low, high]: Range, extent: Range | null): [string, string] {
+  const [least, most] = extent ?? [low, high];
+  const slack = (high - low) / 100;
+  return [
+    (least < low - slack ? "≤ " : "") + formatNumber(low, 3),
+    (most > high + slack ? "≥ " : "") + formatNumber(high, 3),
+  ];
 }
