@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from benchmarks.quantecon_peer import Peer, solve_map
-from benchmarks.timing import header, milliseconds, race, row
+from benchmarks.timing import header, milliseconds, race, ratio, row
 from benchmarks.worlds import FAMILIES
 from solvers.clock import Moment
 from solvers.player import Player
@@ -22,7 +22,7 @@ TOLERANCE = 1e-6
 SIDES, GAMMAS = (16, 64, 256, 1024), (0.9, 0.99, 0.999)
 # A peer that needs longer is stopped, and the ratio is a lower bound.
 PATIENCE = 10
-SWEEPS = 20
+SWEEPS = 50
 
 
 def ours(world):
@@ -46,7 +46,7 @@ def compare(connection, world):
         assert np.abs(values[states] - their_values).max() <= 2 * TOLERANCE
     best = min(theirs, key=lambda timed: timed.seconds)
     bound = "" if best.result else ">"
-    ratios = [f"{bound}{best.seconds / timed.seconds:.1f}x" for timed in (own, rest)]
+    ratios = [bound + ratio(best.seconds / timed.seconds) for timed in (own, rest)]
     return f"{milliseconds(own.seconds)}, **{ratios[0]}**, {ratios[1]}"
 
 
@@ -74,7 +74,7 @@ def compare_sweeps(world):
     own, theirs = race(our_sweeps, partial(peer.sweep, SWEEPS))
     assert np.abs(own.result - theirs.result).max() <= 1e-12
     nanoseconds = own.seconds / SWEEPS / len(peer.states) * 1e9
-    return f"{nanoseconds:.1f} ns, **{theirs.seconds / own.seconds:.1f}x**"
+    return f"{nanoseconds:.1f} ns, **{ratio(theirs.seconds / own.seconds)}**"
 
 
 def sweeps():

@@ -31,6 +31,10 @@ def milliseconds(seconds):
     return f"{seconds * 1000:,.{2 if seconds < 0.001 else 1 if seconds < 0.1 else 0}f} ms"
 
 
+def ratio(times):
+    return f"{times:,.{1 if times < 20 else 0}f}x"
+
+
 def row(*cells):
     return f"| {' | '.join(cells)} |"
 

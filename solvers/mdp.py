@@ -94,6 +94,12 @@ class MDP:
         return available
 
     @cached_property
+    def by_slot(self) -> Floats:
+        """[pattern, slot, action]: the probabilities, and as a last slot the expected rewards."""
+        chances = self.model.probability.transpose(0, 2, 1)
+        return np.ascontiguousarray(np.hstack([chances, self.model.expected_reward[:, None]]))
+
+    @cached_property
     def stays(self) -> Flags:
         """[pattern, slot]: whether the successor is the state itself."""
         stays: Flags = self.model.successor[self.examples] == self.examples[:, None]

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import logging
+import os
 import subprocess
 import sys
 import threading
@@ -45,8 +47,15 @@ class CompileNotice(event.Listener):
 
 def warm_solvers(ready: threading.Event) -> None:
     notice = CompileNotice()
-    with event.install_listener("numba:compile", notice):
-        warm_up()
+    try:
+        with event.install_listener("numba:compile", notice):
+            warm_up()
+    except Exception:
+        if not threading.main_thread().is_alive():
+            return  # cut short by the server's own exit
+        # Otherwise it would say "compiling" for ever.
+        logging.getLogger("uvicorn.error").exception("The solvers do not run here")
+        os._exit(1)
     gc.freeze()  # Scanning all that the libraries hold would pause everyone for 100 ms.
     ready.set()
     if notice.compiled:

@@ -1,5 +1,7 @@
 """The Bellman backup, and the actions that it finds best."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from solvers.arrays import Flags, Floats, Indices
@@ -13,32 +15,73 @@ EPSILON = float(np.finfo(np.float64).eps)
 HUGE = 1e300
 
 
+class Lookahead(NamedTuple):
+    """The model as a backup reads it: the actions lie side by side, to be summed in one vector."""
+
+    successor: Indices  # [state, slot]
+    pattern: Indices  # [state]
+    weights: Floats  # flat [pattern, slot, action]: chances, and after the last slot, rewards
+    gamma: float
+    q: Floats  # [action]; scratch
+
+
+def lookahead(mdp: MDP) -> Lookahead:
+    model = mdp.model
+    scratch = np.empty(mdp.action_count)
+    return Lookahead(model.successor, model.pattern, mdp.by_slot.ravel(), mdp.gamma, scratch)
+
+
 @inline
-def action_value(model: Model, values: Floats, state: int, action: int, slots: int) -> float:
+def weight(model: Lookahead, state: int, slot: int, action: int, actions: int, slots: int) -> float:
+    row = model.pattern[state] * (slots + 1) + slot
+    entry: float = model.weights[np.uint64(row * actions + action)]
+    return entry
+
+
+@inline
+def action_value(
+    model: Lookahead, values: Floats, state: int, action: int, actions: int, slots: int
+) -> float:
     """q(s, a) = r(s, a) + gamma * sum over s' of p(s' | s, a) * v(s')."""
-    pattern = model.pattern[state]
     future = -0.0  # unlike 0.0, adding it is no work
     for slot in range(slots):
-        future += model.probability[pattern, action, slot] * values[model.successor[state, slot]]
-    value: float = model.expected_reward[pattern, action] + model.gamma * future
-    return value
+        chance = weight(model, state, slot, action, actions, slots)
+        future += chance * values[model.successor[state, slot]]
+    return weight(model, state, slots, action, actions, slots) + model.gamma * future
+
+
+@inline
+def best_value(model: Lookahead, values: Floats, state: int, actions: int, slots: int) -> float:
+    """max over a of q(s, a)."""
+    if actions == 4:
+        a = action_value(model, values, state, 0, 4, slots)
+        b = action_value(model, values, state, 1, 4, slots)
+        c = action_value(model, values, state, 2, 4, slots)
+        d = action_value(model, values, state, 3, 4, slots)
+        # Storing them side by side is what makes the compiler use a vector.
+        model.q[0], model.q[1], model.q[2], model.q[3] = a, b, c, d
+        return max(max(a, c), max(b, d))
+    best = -np.inf
+    for action in range(actions):
+        best = max(best, action_value(model, values, state, action, actions, slots))
+    return best
 
 
 @kernel
-def fill_action_values(model: Model, values: Floats, states: Indices, q: Floats) -> None:
-    _, actions, slots = model.probability.shape
+def fill_action_values(model: Lookahead, values: Floats, states: Indices, q: Floats) -> None:
+    actions, slots = len(model.q), model.successor.shape[1]
     for state in states:
         for action in range(actions):
-            q[state, action] = action_value(model, values, state, action, slots)
+            q[state, action] = action_value(model, values, state, action, actions, slots)
 
 
 def action_values(mdp: MDP, values: Floats) -> Floats:
     """Q by one step of lookahead: 0 in inactive states, -inf for actions that a state lacks."""
     q = np.zeros((mdp.size, mdp.action_count))
     if np.isfinite(values).all():
-        fill_action_values(mdp.model, values, mdp.active_states, q)
+        fill_action_values(lookahead(mdp), values, mdp.active_states, q)
         return q
-    fill_action_values(mdp.model, values.clip(-HUGE, HUGE), mdp.active_states, q)
+    fill_action_values(lookahead(mdp), values.clip(-HUGE, HUGE), mdp.active_states, q)
     return np.where(np.abs(q) > HUGE**0.5, np.copysign(np.inf, q), q)
 
 

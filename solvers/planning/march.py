@@ -7,11 +7,10 @@ So a state takes a few dozen backups, however far away it is.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from solvers.arrays import Flags, Floats, Indices, Ints, as_index
 from solvers.compiled import inline, kernel
 from solvers.mdp import Model
+from solvers.planning.backup import Lookahead, best_value, weight
 
 BLOCK = 16
 # The front moves at least this far each sweep, and fast enough that all its sweeps together
@@ -33,13 +32,9 @@ class Readers(NamedTuple):
 class March(NamedTuple):
     """Block 0 holds constants, such as the value of an ended episode. States follow it."""
 
-    successor: Indices  # [state, slot]
-    pattern: Indices  # [state]
-    # [pattern, slot, action], flat: discounted chances, and after the last slot, the rewards.
-    weights: Floats
+    model: Lookahead  # its chances are discounted already
     distance: Indices  # [state]
     values: Floats  # [state]
-    q: Floats  # [action]: of the last state backed up
     readers: Readers
     stale: Flags  # [block]
     drift: Floats  # [block]: how far its values have moved since its readers were last told
@@ -56,10 +51,10 @@ def renumber(
     readers, entries = march.readers, 1
     for position in range(len(order)):
         old, new = order[position], as_index(BLOCK + position)
-        march.pattern[new], march.distance[new] = model.pattern[old], distance[old]
+        march.model.pattern[new], march.distance[new] = model.pattern[old], distance[old]
         for slot in range(model.successor.shape[1]):
-            march.successor[new, slot] = number[model.successor[old, slot]]
-            read = as_index(march.successor[new, slot] // BLOCK)
+            march.model.successor[new, slot] = number[model.successor[old, slot]]
+            read = as_index(march.model.successor[new, slot] // BLOCK)
             if readers.block[readers.first[read]] != new // BLOCK:
                 readers.next[entries], readers.block[entries] = readers.first[read], new // BLOCK
                 readers.first[read] = entries
@@ -67,46 +62,16 @@ def renumber(
 
 
 @inline
-def _weight(march: March, state: int, slot: int, action: int, actions: int, slots: int) -> float:
-    row = march.pattern[state] * (slots + 1) + slot
-    weight: float = march.weights[np.uint64(row * actions + action)]
-    return weight
-
-
-@inline
-def _q(march: March, state: int, action: int, actions: int, slots: int) -> float:
-    q = _weight(march, state, slots, action, actions, slots)
-    for slot in range(slots):
-        ahead = march.values[march.successor[state, slot]]
-        q += _weight(march, state, slot, action, actions, slots) * ahead
-    return q
-
-
-@inline
-def _best(march: March, state: int, actions: int, slots: int) -> float:
-    if actions == 4:
-        # Stored side by side, the four are computed side by side, in one vector.
-        a, b = _q(march, state, 0, 4, slots), _q(march, state, 1, 4, slots)
-        c, d = _q(march, state, 2, 4, slots), _q(march, state, 3, 4, slots)
-        march.q[0], march.q[1], march.q[2], march.q[3] = a, b, c, d
-        return max(max(a, c), max(b, d))
-    best = -np.inf
-    for action in range(actions):
-        best = max(best, _q(march, state, action, actions, slots))
-    return best
-
-
-@inline
 def _guess(march: March, state: int, actions: int, slots: int) -> float:
     """A backup that takes the successors further out to be worth as much as this state."""
     best: float = march.values[state]
     for action in range(actions):
-        known, share = _weight(march, state, slots, action, actions, slots), 1.0
+        known, share = weight(march.model, state, slots, action, actions, slots), 1.0
         for slot in range(slots):
-            successor = march.successor[state, slot]
-            weight = _weight(march, state, slot, action, actions, slots)
-            known += weight * (successor < state) * march.values[successor]
-            share -= weight * (successor > state)
+            successor = march.model.successor[state, slot]
+            chance = weight(march.model, state, slot, action, actions, slots)
+            known += chance * (successor < state) * march.values[successor]
+            share -= chance * (successor > state)
         best = max(best, known / share if share > _LEAST_SHARE else best)
     return best
 
@@ -123,7 +88,7 @@ def _sweep(march: March, threshold: float, actions: int, slots: int) -> tuple[in
         march.stale[block], change = False, 0.0
         for number in range(block * BLOCK, min((block + 1) * BLOCK, front)):
             state = as_index(number)
-            value = _best(march, state, actions, slots)
+            value = best_value(march.model, values, state, actions, slots)
             change, values[state] = max(change, abs(value - values[state])), value
             backups += 1
         march.drift[block] += change
@@ -163,7 +128,7 @@ def advance(march: March, threshold: float, most_backups: int) -> int:
 
     Once none is, no backup would change a value by more than `threshold`.
     """
-    actions, slots = len(march.q), march.successor.shape[1]
+    actions, slots = len(march.model.q), march.model.successor.shape[1]
     backups = 0
     while march.progress[FIRST_STALE] < len(march.stale) and backups < most_backups:
         if actions == 4 and slots == 4:

@@ -6,7 +6,7 @@ from solvers.arrays import Flags, Floats, Indices
 from solvers.mdp import MDP
 from solvers.pacing import tick
 from solvers.planning import graph
-from solvers.planning.backup import EPSILON, HUGE, TIE
+from solvers.planning.backup import EPSILON, HUGE, TIE, Lookahead
 from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, renumber
 
 _ENDED, _LOST = 0, 1
@@ -40,7 +40,7 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
     # Rounding error grows with the values, and a threshold below it might never be met.
     rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, np.abs(mdp.model.reward).max())
     while True:
-        threshold = min(threshold / 2, max(tolerance / 2 / _horizon(mdp, lowest, 0), rounding))
+        threshold = min(threshold / 2, max(0.9 * tolerance / _horizon(mdp, lowest, 0), rounding))
         backups += _settle(march, threshold, budget - backups)
         lowest, rounding = values.min(), 4 * EPSILON * max(values.max(), -values.min())
         residual = threshold + rounding
@@ -92,13 +92,11 @@ def _choose_walk(mdp: MDP) -> tuple[graph.Walk, float]:
 def _prepare(mdp: MDP, order: Indices, distance: Indices, number: Indices, start: float) -> March:
     count, slots = BLOCK + len(order), mdp.model.successor.shape[1]
     blocks, entries = -(-count // BLOCK), count * slots
+    successor, pattern = np.empty((count, slots), np.uint32), np.empty(count, np.uint32)
     march = March(
-        successor=np.empty((count, slots), np.uint32),
-        pattern=np.empty(count, np.uint32),
-        weights=_weights(mdp),
+        model=Lookahead(successor, pattern, _weights(mdp), 1.0, np.empty(mdp.action_count)),
         distance=np.empty(count, np.uint32),
         values=np.full(count, start),
-        q=np.zeros(mdp.action_count),
         # Sized for the worst case; pages that are never touched cost nothing.
         readers=Readers(
             np.zeros(blocks, np.uint32), np.empty(entries, np.uint32), np.empty(entries, np.uint32)
@@ -114,10 +112,10 @@ def _prepare(mdp: MDP, order: Indices, distance: Indices, number: Indices, start
 
 def _weights(mdp: MDP) -> Floats:
     """An action that may leave the state as it was counts as repeated until it does not."""
-    discounted = mdp.gamma * mdp.model.probability * ~mdp.stays[:, None, :]
-    terms = np.concatenate([discounted, mdp.model.expected_reward[:, :, None]], axis=2)
-    moves_on = 1 - mdp.gamma + discounted.sum(axis=2, keepdims=True)
+    terms = mdp.by_slot.copy()
+    terms[:, :-1] *= mdp.gamma * ~mdp.stays[:, :, None]
+    moves_on = 1 - mdp.gamma + terms[:, :-1].sum(axis=1, keepdims=True)
     weights = np.zeros(terms.shape)
-    weights[:, :, -1] = -np.inf  # of an action that never moves on, and costs something
+    weights[:, -1] = -np.inf  # of an action that never moves on, and costs something
     np.divide(terms, moves_on, out=weights, where=moves_on > 0)
-    return weights.transpose(0, 2, 1).ravel()
+    return weights.ravel()

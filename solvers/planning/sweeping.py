@@ -8,7 +8,7 @@ from solvers.arrays import Flags, Floats, Ints
 from solvers.clock import ITERATION, SWEEP, UPDATE
 from solvers.errors import InputError
 from solvers.pacing import uninterrupted
-from solvers.planning.backup import EPSILON
+from solvers.planning.backup import EPSILON, lookahead
 from solvers.planning.planner import AT_THE_CAP, CONVERGED, IMPRECISE, MISLED, Planner, Task
 from solvers.planning.sweeps import LAST_CHANGE, LAST_END, NO_TABLE, POSITION, Tables, sweep
 from solvers.process import Saved, Scene
@@ -74,7 +74,7 @@ class Sweeping(Planner):
                 self.watch[_SMALL_CHANGE] = change * self.task.tolerance / error
 
     def run_sweeps(self, until: Ints, small_change: float, log: Floats) -> None:
-        model, states = self.mdp.model, self.mdp.active_states
+        model, states = lookahead(self.mdp), self.mdp.active_states
         sweep(model, self.tables, states, self.in_place, small_change, self.clock, until, log)
 
     def judge(self, residual: float, lag: float = 0, settled: bool = False) -> float:

@@ -7,8 +7,7 @@ import numpy as np
 from solvers.arrays import Floats, Indices, Ints
 from solvers.clock import ITERATION, STEP, SWEEP, UPDATE
 from solvers.compiled import inline, kernel
-from solvers.mdp import Model
-from solvers.planning.backup import action_value
+from solvers.planning.backup import Lookahead, action_value, best_value
 
 # Entries of `Tables.progress`.
 POSITION, CHANGE, LAST_CHANGE, LAST_END = range(4)
@@ -23,20 +22,22 @@ class Tables(NamedTuple):
 
 
 @inline
-def _back_up_best(model: Model, tables: Tables, states: Indices, actions: int, slots: int) -> float:
+def _back_up_best(
+    model: Lookahead, tables: Tables, states: Indices, actions: int, slots: int
+) -> float:
     """V(s) <- max over a of q(s, a). Returns the largest change."""
     change = 0.0
     for state in states:
-        value = action_value(model, tables.source, state, 0, slots)
-        for action in range(1, actions):
-            value = max(value, action_value(model, tables.source, state, action, slots))
+        value = best_value(model, tables.source, state, actions, slots)
         change = max(change, abs(value - tables.values[state]))
         tables.values[state] = value
     return change
 
 
 @inline
-def _back_up_mean(model: Model, tables: Tables, states: Indices, actions: int, slots: int) -> float:
+def _back_up_mean(
+    model: Lookahead, tables: Tables, states: Indices, actions: int, slots: int
+) -> float:
     """V(s) <- sum over a of pi(a | s) * q(s, a). Returns the largest change."""
     change = 0.0
     for state in states:
@@ -44,27 +45,31 @@ def _back_up_mean(model: Model, tables: Tables, states: Indices, actions: int, s
         for action in range(actions):
             share = tables.policy[state, action]
             if share > 0:
-                value += share * action_value(model, tables.source, state, action, slots)
+                value += share * action_value(model, tables.source, state, action, actions, slots)
         change = max(change, abs(value - tables.values[state]))
         tables.values[state] = value
     return change
 
 
 @inline
-def _back_up(model: Model, tables: Tables, states: Indices, actions: int, slots: int) -> float:
+def _back_up(model: Lookahead, tables: Tables, states: Indices, actions: int, slots: int) -> float:
     if len(tables.policy):
         return _back_up_mean(model, tables, states, actions, slots)
     return _back_up_best(model, tables, states, actions, slots)
 
 
 @inline
-def _back_up_q(model: Model, tables: Tables, states: Indices, actions: int, slots: int) -> float:
+def _back_up_q(
+    model: Lookahead, tables: Tables, states: Indices, actions: int, slots: int
+) -> float:
     """Q(s, a) <- q(s, a), with V(s) standing for the max or the mean of Q(s, .)."""
     change = 0.0
     for position in range(len(states)):
         state = states[position]
         for action in range(actions):
-            tables.q[state, action] = action_value(model, tables.source, state, action, slots)
+            tables.q[state, action] = action_value(
+                model, tables.source, state, action, actions, slots
+            )
         alone = states[position : position + 1]
         change = max(change, _back_up(model, tables, alone, actions, slots))
     return change
@@ -72,7 +77,7 @@ def _back_up_q(model: Model, tables: Tables, states: Indices, actions: int, slot
 
 @kernel
 def sweep(
-    model: Model,
+    model: Lookahead,
     tables: Tables,
     states: Indices,
     in_place: bool,
@@ -85,7 +90,7 @@ def sweep(
 
     A sweep counts as an iteration if there is a log to enter it in.
     """
-    _, actions, slots = model.probability.shape
+    actions, slots = len(model.q), model.successor.shape[1]
     progress = tables.progress
     while True:
         first = int(progress[POSITION])
