@@ -50,10 +50,15 @@ def read_settings() -> Settings:
         sys.exit(f"BELLMANLAB_{str(first['loc'][0]).upper()}: {first['msg']}.")
 
 
+def usual_workers(loopback: bool, cores: float) -> int:
+    """One process serves one person best, and cannot carry a lecture hall."""
+    return 1 if loopback or cores < 2 else 2
+
+
 def serve(
     host: str = "127.0.0.1",
     port: int | None = None,
-    workers: int = 1,
+    workers: int | None = None,
     prefix: str | None = None,
     browser: bool = True,
 ) -> None:
@@ -68,6 +73,7 @@ def serve(
     if prefix is not None:
         os.environ["BELLMANLAB_PREFIX"] = "/" + prefix.strip("/")
     settings = read_settings()
+    workers = workers or usual_workers(address.is_loopback, settings.cores)
     # BLAS's own threads would spin on cores that the scheduler has given to others.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("BELLMANLAB_CORES", str(settings.cores / workers))

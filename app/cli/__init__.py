@@ -56,7 +56,9 @@ def serve(
     port: Annotated[
         int | None, Option(min=0, max=65535, show_default="8000, or any free port")
     ] = None,
-    workers: Annotated[int, Option(min=1, help="Number of server processes.")] = 1,
+    workers: Annotated[
+        int | None, Option(min=1, help="Server processes: 1, or 2 when serving other machines.")
+    ] = None,
     prefix: Annotated[
         str | None, Option(help="Path to serve under, such as /lab, behind a proxy.")
     ] = None,

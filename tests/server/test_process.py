@@ -12,6 +12,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from app.serve import usual_workers
 from tests.server.runs import CORRIDOR, ENDLESS, ask, open_ground
 from tests.servers import COMMAND, wait_until
 
@@ -103,6 +104,11 @@ def test_sigterm_turns_clients_away_cleanly(start_server):
         with pytest.raises(ConnectionClosed) as closed:
             list(iter(socket.recv, None))
         assert closed.value.rcvd.code == 1012
+
+
+def test_a_class_gets_two_workers_where_there_are_cores_for_them():
+    cases = [(True, 8), (False, 1), (False, 2), (False, 64)]
+    assert [usual_workers(loopback, cores) for loopback, cores in cases] == [1, 1, 2, 2]
 
 
 def test_workers_share_the_prefix_and_limits_and_end_together(start_server):
