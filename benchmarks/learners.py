@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks import learning_peers as peers
-from benchmarks.timing import header, row
+from benchmarks.timing import header, ratio, row
 from solvers.clock import Moment
 from solvers.learning import LEARNERS
 from solvers.pacing import usable_cores
@@ -73,7 +73,7 @@ def versus(work, peer_name, steps, ours, theirs, tries=TRIES):
     cells = (
         f"{steps / our_time / 1e6:.1f}",
         f"{peer_name}, {steps / peer_time / 1e6:.3g}",
-        f"{peer_time / our_time:.1f}x",
+        ratio(peer_time / our_time),
         f"{ours_earned:.3g} and {peer_earned:.3g}",
     )
     return row(work, *cells)
@@ -147,8 +147,8 @@ def against_each_other():
         "All over 512×512",
     )
     for title, (small, huge, roaming) in costs.items():
-        ratio = small / costs["Q-learning"][0]
-        yield row(title, f"{small:.0f}", f"{ratio:.1f}x", f"{huge:.0f}", f"{roaming:.0f}")
+        relative = ratio(small / costs["Q-learning"][0])
+        yield row(title, f"{small:.0f}", relative, f"{huge:.0f}", f"{roaming:.0f}")
 
 
 def ready_study_times():
