@@ -22,13 +22,9 @@ from tests.server.strategies import damaged, messages, requests, runs
 EFFORT = int(os.environ.get("FUZZ", "1"))
 APP = create_app(Settings(max_seconds=0.05), warm=False)
 REPLY = TypeAdapter(ServerMessage)
-SCHEMA = schemathesis.openapi.from_dict(
-    APP.openapi(),
-    config=schemathesis.Config.from_dict(
-        {"phases": {"coverage": {"enabled": EFFORT > 1}}, "generation": {"database": "none"}}
-    ),
-)
+SCHEMA = schemathesis.openapi.from_dict(APP.openapi())
 SCHEMA.app = APP
+OPERATIONS = {found.ok().label: found.ok() for found in SCHEMA.get_all_operations()}
 
 
 def tries(count):
@@ -45,10 +41,13 @@ def client():
         yield client
 
 
-@SCHEMA.parametrize()
-@tries(5)
-def test_the_api_keeps_to_its_schema(case):
-    case.call_and_validate(
+# Schemathesis's own `parametrize` gives all operations one name, so a parallel run makes only one.
+@pytest.mark.parametrize("label", OPERATIONS)
+@given(data=st.data())
+@tries(12)
+def test_the_api_keeps_to_its_schema(label, data):
+    valid_or_not = map(OPERATIONS[label].as_strategy, schemathesis.GenerationMode)
+    data.draw(st.one_of(*valid_or_not)).call_and_validate(
         checks=[
             checks.not_a_server_error,
             checks.content_type_conformance,
