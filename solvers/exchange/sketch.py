@@ -88,7 +88,12 @@ def _read_lines(lines: list[str], words: Collection[str]) -> Sketch:
     notes = [
         f"Took {quote(lines[n].strip())} for a title and left it out." for n in filled[:titles]
     ]
-    lines = lines[filled[titles - 1] + 1 :] if titles else lines
+    if titles:
+        title, *lines = lines[filled[titles - 1] :]
+        # A spreadsheet pads its title with delimiters, and so writes the blank line under it.
+        if title.endswith(tuple(_DELIMITERS)) and len(lines) > 1 and _is_blank_row(lines[0]):
+            notes.append("Took the empty row under the title for a gap and left it out.")
+            del lines[0]
 
     # Tabs that only indent or trail are no delimiters.
     unindented = textwrap.dedent("\n".join(lines))
@@ -106,6 +111,10 @@ def _read_lines(lines: list[str], words: Collection[str]) -> Sketch:
     if _has_tokens(lines, words):
         return Sketch([tokens for line in lines if (tokens := line.split())], "tokens", notes)
     return _read_maze(lines, notes)
+
+
+def _is_blank_row(line: str) -> bool:
+    return bool(line) and not line.strip(_DELIMITERS)
 
 
 def _count_titles(lines: list[str], words: Collection[str]) -> int:

@@ -95,6 +95,8 @@ def test_every_form_gives_the_same_world_however_it_was_saved(name):
         ("S\t\t#\n\tG", ["S.#", ".G."]),
         ("S\n.\nG", ["S", ".", "G"]),
         ("Title,,\nS,,\n,#,G", ["S..", ".#G"]),
+        ("Title,,\n,,\nS,,\n,#,G", ["S..", ".#G"]),
+        ("Title\n,,\nS,,G", ["...", "S.G"]),
         ("SG", ["SG"]),
         ("sep=;\nS;;\n;#;G", ["S..", ".#G"]),
     ],
