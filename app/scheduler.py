@@ -10,16 +10,16 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from time import monotonic, thread_time
+from time import monotonic
 from typing import TypeVar
 
 from app.faults import Abandoned, Overdue
-from solvers.pacing import OutOfTime, answer_claims, paced
+from solvers.pacing import OutOfTime, answer_claims, paced, work_time
 
 T = TypeVar("T")
 
 SLICE = 0.004
-# Work that cannot be cut, such as a sparse solve, must not put everyone to sleep for as long.
+# Work that cannot be cut must not put everyone to sleep for as long.
 DEAREST_SLICE = 0.1
 # For this long after a small job, long ones leave a core free.
 RECENTLY = 0.25
@@ -150,7 +150,7 @@ class Job:
         self._slow, now = False, monotonic()
         self._credit = min(self._credit + FREE_SHARE * (now - self._credited_at), MOST_CREDIT)
         self._credited_at = now
-        self._paid_until = {threading.get_ident(): thread_time()}
+        self._paid_until = {threading.get_ident(): work_time()}
         self._check_wanted()
         answer_claims(self._on_claim)
         with paced(self.tick):
@@ -165,7 +165,7 @@ class Job:
             raise OutOfTime if self._seconds_left > -OVERTIME else Overdue
 
     def _take_turns(self) -> None:
-        thread, now = threading.get_ident(), thread_time()
+        thread, now = threading.get_ident(), work_time()
         used = now - self._paid_until.setdefault(thread, now)
         if used < SLICE:
             return

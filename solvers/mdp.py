@@ -17,6 +17,7 @@ import numpy as np
 from solvers.arrays import Flags, Floats, Indices
 from solvers.errors import InputError
 from solvers.lazy import cached_property
+from solvers.pacing import tick
 
 
 class Model(NamedTuple):
@@ -126,6 +127,7 @@ class MDP:
         # A state joins the example of its pattern if it acts alike, which keeps uniform ones small.
         leader = self.examples[pattern]
         own = (policy != policy[leader]).any(axis=1)
+        tick()
         kept, new_pattern = np.unique_inverse(np.where(own, np.arange(self.size), leader))
         probability = np.einsum("pa,pak->pk", policy[kept], self.model.probability[pattern[kept]])
         model = build_model(

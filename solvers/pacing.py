@@ -1,12 +1,15 @@
 """How long work gives way: it calls `tick` every few milliseconds, and its host decides."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from time import thread_time
 
 _on_tick: ContextVar[Callable[[], None]] = ContextVar("on_tick", default=lambda: None)
 _on_claim: ContextVar[Callable[[int], None]] = ContextVar("on_claim", default=lambda size: None)
+_elsewhere = threading.local()
 
 
 class OutOfTime(Exception):
@@ -21,6 +24,15 @@ def usable_cores() -> int:
 
 def tick() -> None:
     _on_tick.get()()
+
+
+def work_time() -> float:
+    """This thread's processor time, and that of other processes while they worked for it."""
+    return thread_time() + float(getattr(_elsewhere, "seconds", 0))
+
+
+def count_as_work(seconds: float) -> None:
+    _elsewhere.seconds = getattr(_elsewhere, "seconds", 0) + seconds
 
 
 def claim(size: int) -> None:

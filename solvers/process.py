@@ -60,7 +60,8 @@ class Process(ABC):
     def advance(self, until: Ints) -> None:
         """Make at least one update, and stop at the latest when a counter reaches its limit.
 
-        The numbers must not depend on how a run is cut into calls.
+        The numbers must not depend on how a run is cut into calls. A tick may raise, so it
+        changes nothing before its last one.
         """
 
     @property

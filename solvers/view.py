@@ -10,6 +10,7 @@ from solvers.arrays import Flags, Floats, Ints
 from solvers.clock import ITERATION, STEP
 from solvers.errors import InputError
 from solvers.lazy import cached_property
+from solvers.pacing import tick
 from solvers.planning import graph
 from solvers.planning.backup import best_actions
 from solvers.process import Process
@@ -47,6 +48,7 @@ class View:
         notes = self.stage.notes + process.notes()
         tables = {}
         for name in include:
+            tick()
             try:
                 table = self._log(name, log_from) if name in LOGS else self._by_state(name)
             except InputError as error:

@@ -8,6 +8,7 @@ from solvers.arrays import Flags, Floats
 from solvers.lazy import cached_property
 from solvers.learning.environment import Environment, Reach, accumulate, find_reach
 from solvers.mdp import MDP
+from solvers.pacing import tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,4 +42,7 @@ class Setting:
     @cached_property
     def reach(self) -> Reach:
         taken = self.allowed if self.acting is None else self.acting > 0
-        return find_reach(self.mdp, self.world.starts, taken)
+        tick()
+        reach = find_reach(self.mdp, self.world.starts, taken)
+        tick()
+        return reach

@@ -7,6 +7,7 @@ import numpy as np
 from solvers.arrays import Flags, Floats, Indices
 from solvers.compiled import inline, kernel
 from solvers.mdp import MDP, Model
+from solvers.pacing import tick
 
 # Values closer than this, relative to their size, differ by rounding only.
 TIE = 1e-12
@@ -103,6 +104,7 @@ def _mark_best(model: Model, q: Floats, states: Indices, margin: float, best: Fl
 
 def best_actions(mdp: MDP, q: Floats, margin: float = 0.0) -> Flags:
     """[state, action]: the actions that tie for best, up to rounding error and `margin`."""
+    tick()
     best = np.zeros(q.shape, np.bool_)
     _mark_best(mdp.model, np.ascontiguousarray(q), mdp.active_states, margin, best)
     return best

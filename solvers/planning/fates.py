@@ -7,6 +7,7 @@ import numpy as np
 from solvers.arrays import Flags, Floats, Ints
 from solvers.errors import InputError
 from solvers.mdp import MDP
+from solvers.pacing import tick
 from solvers.planning import graph
 from solvers.planning.backup import action_values, best_actions
 from solvers.planning.graph import OUTSIDE
@@ -36,6 +37,7 @@ class Fates:
     def resting(self, q: Floats) -> Flags:
         """[state, action]: staying in a free loop, where nothing earns more than that."""
         tiny = 1e-12 * np.abs(q[np.isfinite(q)]).max(initial=0)
+        tick()
         resting: Flags = self.free & (q.max(axis=1, keepdims=True) <= tiny)
         return resting
 

@@ -39,6 +39,7 @@ def _once_per_mdp(find: Callable[[MDP], Found]) -> Callable[[MDP], Found]:
     def remembered(mdp: MDP) -> Found:
         if mdp not in found:
             found[mdp] = find(mdp)
+            tick()
         return found[mdp]
 
     return remembered
@@ -78,6 +79,7 @@ def walk_back(mdp: MDP, allowed: Flags | None, goals: Flags) -> Walk:
     """Breadth first from `goals`, against the moves that `allowed` actions, or all, may make."""
     walk = Walk(np.empty(mdp.size, np.uint32), np.empty(mdp.size, np.uint32))
     allowed = np.zeros((0, 0), np.bool_) if allowed is None else allowed
+    tick()
     count = _walk_back(mdp.model, predecessors(mdp), allowed, goals, walk)
     tick()
     return Walk(walk.distance, walk.order[:count])
@@ -232,8 +234,10 @@ def end_components(mdp: MDP, allowed: Flags) -> tuple[Flags, Ints]:
         targets = mdp.model.successor[used]
         first = np.append(0, used.sum(axis=1).cumsum()).astype(np.int32)
         moves = (np.ones(len(targets)), targets.astype(np.int32), first)
+        tick()
         graph = csr_array(moves, shape=(mdp.size, mdp.size))
         graph.sum_duplicates()
+        tick()
         labels = csgraph.connected_components(graph, connection="strong")[1]
         group = np.where(group == OUTSIDE, OUTSIDE, labels.astype(np.int64))
         if not confine(mdp, inside, group):

@@ -65,14 +65,14 @@ class Improving(Sweeping):
         values = self._with_infinities()
         q = action_values(self.mdp, values)
         improved = improve(self.mdp, self.fates, self.policy, q)
-        self.changed[:] = (improved != self.policy).any(axis=1) & self.mdp.has_choice
-        self.policy[:] = improved
         best, finite = q.max(axis=1), np.isfinite(values)
         if self.fates is not None:
             resting = self.fates.resting(q).any(axis=1)
             best[resting] = 0
             if self.sweeps is not None:
                 self.table[resting] = 0  # sweeps around a free loop would never get there
+        self.changed[:] = (improved != self.policy).any(axis=1) & self.mdp.has_choice
+        self.policy[:] = improved
         self._count_update()
         self.end_iteration(float(np.abs(self.table - self.before_round).max()))
         self.before_round[:] = self.table

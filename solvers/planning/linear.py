@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.apart import run_apart
 from solvers.arrays import Flags, Floats, Ints
 from solvers.errors import InputError
 from solvers.mdp import MDP
@@ -16,6 +17,8 @@ _FACTOR_BYTES = 1800  # a state: the measured peak on a large open grid
 _REFINEMENTS = 8
 # Up to this many unknowns, setting up a sparse solve costs more than a dense one.
 _DENSE = 80
+# Beyond this many, a solve is too long for one slice.
+_APART = 16_384
 _MOST_ROUNDS = 10_000
 
 
@@ -70,8 +73,10 @@ def improve_policies(
     block_of = np.full(mdp.size, len(leaders))
     block_of[members] = blocks
     resting = members[leaders][loop[members[leaders]] != OUTSIDE]
+    tick()
     choices = _list_choices(mdp, allowed, resting, block_of, gamma)
 
+    tick()
     wanted = np.where(loop == OUTSIDE, policy, -1)[choices.state] == choices.action
     picked = np.empty(len(leaders), np.int64)
     picked[choices.block[wanted]] = np.flatnonzero(wanted)
@@ -83,6 +88,7 @@ def improve_policies(
         yield Round(np.append(values, 0)[block_of], policy, error)
 
         advantage = choices.advantage(values)
+        tick()
         most = np.full(len(picked), -np.inf)
         np.maximum.at(most, choices.block, advantage)
         noise = 32 * EPSILON * (np.abs(values) + np.abs(current.reward)) + 4 * error
@@ -99,6 +105,7 @@ def _list_choices(mdp: MDP, allowed: Flags, resting: Ints, block_of: Ints, gamma
     pattern = mdp.model.pattern[state]
     target = block_of[mdp.model.successor[state]]
     weight = gamma * mdp.model.probability[pattern, action] * (target != block_of[state, None])
+    tick()
     to_the_end = np.zeros((len(resting), target.shape[1]))
     to_the_end[:, 0] = 1
     state = np.concatenate([state, resting])
@@ -114,31 +121,38 @@ def _list_choices(mdp: MDP, allowed: Flags, resting: Ints, block_of: Ints, gamma
 
 
 def _evaluate(policy: Choices, mdp: MDP) -> tuple[Floats, float]:
-    """Solve (I - gamma P) v = r, then solve again for what is left over, which is the error."""
     count = len(policy.block)
-    values, error = np.zeros(count), 0.0
     if not count:
-        return values, error
+        return np.zeros(0), 0.0
+    if count > _DENSE:
+        claim(_FACTOR_BYTES * count)
+    tick()
+    values, correction = run_apart(_solve, policy) if count > _APART else _solve(policy)
+    tick()
+    error = float(correction.max())
+    if not error <= 1e-6 * np.abs(values).max():
+        raise _too_long(mdp, int(policy.state[correction.argmax()]))
+    return values, error
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _solve(policy: Choices) -> tuple[Floats, Floats]:
+    """Solve (I - gamma P) v = r, then solve again for what is left over, which is v's error."""
+    count = len(policy.block)
     row, slot = np.nonzero((policy.weight > 0) & (policy.target < count))
-    diagonal = np.arange(count)
+    values, diagonal = np.zeros(count), np.arange(count)
     entries = np.append(policy.weight.sum(axis=1) + policy.discounted, -policy.weight[row, slot])
     places = np.append(diagonal, row), np.append(diagonal, policy.target[row, slot])
-    tick()
     try:
         solve = _factor(entries, places, count)
     except (RuntimeError, np.linalg.LinAlgError):
-        raise _too_long(mdp, int(policy.state[0])) from None
+        return values, np.full(count, np.inf)
     for _ in range(_REFINEMENTS):
-        tick()
-        with np.errstate(invalid="ignore", over="ignore"):  # which the test below refuses
-            correction = solve(policy.advantage(values))
-            values += correction
-        error, size = float(np.abs(correction).max()), float(np.abs(values).max())
-        if error <= 4 * EPSILON * size:
+        correction = solve(policy.advantage(values))
+        values += correction
+        if np.abs(correction).max() <= 4 * EPSILON * np.abs(values).max():
             break
-    if not error <= 1e-6 * size:
-        raise _too_long(mdp, int(policy.state[np.abs(correction).argmax()]))
-    return values, error
+    return values, np.abs(correction)
 
 
 def _factor(entries: Floats, places: tuple[Ints, Ints], count: int) -> Callable[[Floats], Floats]:
@@ -149,7 +163,6 @@ def _factor(entries: Floats, places: tuple[Ints, Ints], count: int) -> Callable[
     from scipy import sparse  # slow to import, and most runs never need it
     from scipy.sparse.linalg import splu
 
-    claim(_FACTOR_BYTES * count)
     return splu(sparse.csc_array((entries, places), shape=(count, count))).solve
 
 

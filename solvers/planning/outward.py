@@ -10,7 +10,7 @@ from solvers.planning.backup import EPSILON, HUGE, TIE, Lookahead
 from solvers.planning.march import BLOCK, FIRST_STALE, March, Readers, advance, renumber
 
 _ENDED, _LOST = 0, 1
-_BACKUPS_A_SLICE = 200_000
+_PRODUCTS_A_SLICE = 3_200_000
 # How much longer than the shortest path an episode is expected to be, at worst.
 _DETOURS = 4
 
@@ -56,8 +56,9 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
 def _settle(march: March, threshold: float, budget: float) -> int:
     """Sweep until no residual is over `threshold`, or the backups, which it returns, run out."""
     march.stale[1:], march.progress[FIRST_STALE], backups = True, 1, 0
+    products = len(march.model.q) * march.model.successor.shape[1]
     while march.progress[FIRST_STALE] < len(march.stale) and backups < budget:
-        backups += advance(march, threshold, _BACKUPS_A_SLICE)
+        backups += advance(march, threshold, 1 + _PRODUCTS_A_SLICE // products)
         tick()
     return backups
 
@@ -106,7 +107,9 @@ def _prepare(mdp: MDP, order: Indices, distance: Indices, number: Indices, start
         progress=np.array([BLOCK, 1]),
     )
     march.values[_ENDED], march.values[_LOST], march.readers.block[0] = 0, -HUGE, 0
+    tick()
     renumber(mdp.model, distance, order, number, march)
+    tick()
     return march
 
 

@@ -1,6 +1,8 @@
 """The debugger on planners: rewinding, breakpoints, explanations, curves and edits."""
 
+import itertools
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from solvers.catalogue import ALGORITHMS
 from solvers.clock import END, Moment
 from solvers.inspection import inspect
 from solvers.measures import Curves
+from solvers.pacing import OutOfTime, paced
 from solvers.run import Run
 from solvers.solve import solve
 from solvers.timeline import Timeline
@@ -136,3 +139,26 @@ def test_checkpoints_stay_within_their_memory():
     timeline.seek(update(10**7))
     assert timeline.count("update") == 10**7
     assert timeline.nbytes < 32 * 2**20
+
+
+@each_planner
+@pytest.mark.parametrize("world", ["russell-norvig", "frozen-lake-undiscounted"])
+def test_a_run_interrupted_at_any_tick_goes_on_to_the_same_tables(world, algorithm):
+    def after_three_iterations(interrupted_at):
+        timeline, ticks = start(world, algorithm), itertools.count()
+
+        def interrupt():
+            if next(ticks) == interrupted_at:
+                raise OutOfTime
+
+        seen = []
+        for count in (1, 2, 3):
+            with paced(interrupt), suppress(OutOfTime):
+                timeline.seek(Moment(count=count))
+            if not timeline.has_reached(Moment(count=count)):
+                timeline.seek(Moment(count=count))
+            seen.append(timeline.view().report(["values", "policy", "changed"]).to_json())
+        return seen, next(ticks)
+
+    unbroken, ticks = after_three_iterations(None)
+    assert all(after_three_iterations(at)[0] == unbroken for at in range(ticks))
