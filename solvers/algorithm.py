@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Discriminator, Field, Tag
@@ -14,9 +14,6 @@ from solvers.clock import Unit
 from solvers.mdp import MDP
 from solvers.process import Process
 from solvers.schema import Description, Reward
-
-if TYPE_CHECKING:
-    from solvers.planning.exact import Solution
 
 
 @dataclass(frozen=True)
@@ -76,7 +73,7 @@ class Algorithm(Description, ABC):
         """The process at its first moment. `drive` forces an action at some steps."""
 
     @abstractmethod
-    def target(self, mdp: MDP, seed: int) -> "Solution":
+    def target(self, mdp: MDP, seed: int) -> Floats:
         """The exact values that the algorithm's table should approach."""
 
     @property

@@ -35,7 +35,7 @@ class Stage:
     @cached_property
     def target(self) -> Floats:
         """What the algorithm's `values` should approach."""
-        return self.algorithm.target(self.mdp, self.run.seed).values
+        return self.algorithm.target(self.mdp, self.run.seed)
 
     @cached_property
     def optimal_actions(self) -> Flags:

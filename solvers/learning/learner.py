@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -11,7 +10,6 @@ from pydantic import AfterValidator, Field
 from solvers.algorithm import About, Algorithm, InitialValue
 from solvers.arrays import Floats
 from solvers.errors import TooLarge
-from solvers.lazy import cached_property
 from solvers.learning.agent import EPSILON_GREEDY, FIXED_POLICY, LEARNED, MOVED, SOFTMAX, Agent
 from solvers.learning.environment import new_environment
 from solvers.learning.process import Learning
@@ -22,7 +20,7 @@ from solvers.learning.updates import REWARD
 from solvers.limits import LIMITS
 from solvers.mdp import MDP
 from solvers.planning.backup import action_values
-from solvers.planning.exact import Solution, solve_exactly
+from solvers.planning.exact import solve_exactly
 from solvers.policies import Policy, policy_table
 
 ON_POLICY, OFF_POLICY = "Model-free, on-policy", "Model-free, off-policy"
@@ -144,8 +142,8 @@ class Prediction(Learner):
     def ample_steps(self, states: int) -> int:
         return max(1_000_000, 200 * states)
 
-    def target(self, mdp: MDP, seed: int) -> Solution:
-        return solve_exactly(mdp.following(policy_table(mdp, self.policy, seed)))
+    def target(self, mdp: MDP, seed: int) -> Floats:
+        return solve_exactly(mdp.following(policy_table(mdp, self.policy, seed))).values
 
 
 class Optimizer(Learner):
@@ -161,8 +159,8 @@ class Optimizer(Learner):
     def ample_steps(self, states: int) -> int:
         return max(10_000, 200 * states)
 
-    def target(self, mdp: MDP, seed: int) -> Solution:
-        return solve_exactly(mdp)
+    def target(self, mdp: MDP, seed: int) -> Floats:
+        return solve_exactly(mdp).values
 
 
 class Control(Optimizer):
@@ -192,39 +190,28 @@ class Control(Optimizer):
 class OnPolicyControl(Control):
     """Learns the values of the policy that it follows, exploration included."""
 
-    def target(self, mdp: MDP, seed: int) -> Solution:
+    def target(self, mdp: MDP, seed: int) -> Floats:
         if self.exploration == "softmax":
-            solution = _softmax_fixed_point(mdp, self.temperature)
+            exploring = _softmax_fixed_point(mdp, self.temperature)
         elif epsilon := final_value(self.epsilon):
-            solution = solve_exactly(mdp.exploring(epsilon))
+            exploring = solve_exactly(mdp.exploring(epsilon)).values
         else:
-            return solve_exactly(mdp)
-        best = action_values(mdp, solution.values).max(axis=1)
-        error, passes = solution.error, solution.passes
-        return _ExploringLater(mdp, best, error, passes, None, False, solution.values)
+            return super().target(mdp, seed)
+        # The learner shows each state's largest Q, so only later actions explore.
+        best: Floats = action_values(mdp, exploring).max(axis=1)
+        return best
 
 
-@dataclass(frozen=True)
-class _ExploringLater(Solution):
-    """Its values are, like the learner's, each state's largest Q: only later actions explore."""
-
-    exploring_values: Floats
-
-    @cached_property
-    def q(self) -> Floats:
-        return action_values(self.mdp, self.exploring_values)
-
-
-def _softmax_fixed_point(mdp: MDP, temperature: float) -> Solution:
+def _softmax_fixed_point(mdp: MDP, temperature: float) -> Floats:
     """The values of a policy that is the softmax of its own Q. There may be several."""
-    solution, policy = solve_exactly(mdp), policy_table(mdp, "uniform", 0)
+    values, policy = solve_exactly(mdp).values, policy_table(mdp, "uniform", 0)
     for round_ in range(_SOFTMAX_ROUNDS):
-        q = action_values(mdp, solution.values).clip(-1e100, 1e100)
+        q = action_values(mdp, values).clip(-1e100, 1e100)
         weights = np.exp((q - q.max(axis=1, keepdims=True)) / temperature) * mdp.available
         change = weights / weights.sum(axis=1, keepdims=True).clip(1e-300) - policy
         if round_ and np.abs(change).max() < 1e-6:
             break
         # Whole steps can swing between two policies for ever.
         policy = policy + change * 10 / (10 + round_)
-        solution = solve_exactly(mdp.following(policy))
-    return solution
+        values = solve_exactly(mdp.following(policy)).values
+    return values

@@ -10,7 +10,6 @@ from solvers.algorithm import About, Algorithm, InitialValue, initial_table
 from solvers.arrays import Floats
 from solvers.limits import LIMITS
 from solvers.mdp import MDP
-from solvers.planning.exact import Solution
 from solvers.planning.improvement import OneImprovement, improve_once
 from solvers.planning.improving import Improving
 from solvers.planning.planner import Task
@@ -76,8 +75,8 @@ class Planning(Algorithm):
         policy = self.evaluated(mdp, seed)
         return Task(mdp, self.about, self.tolerance, self.planned_iterations, policy)
 
-    def target(self, mdp: MDP, seed: int) -> Solution:
-        return self.task(mdp, seed).solve(1e-8)
+    def target(self, mdp: MDP, seed: int) -> Floats:
+        return self.task(mdp, seed).solve(1e-8).values
 
 
 class Capped(Planning):

@@ -92,12 +92,10 @@ class Planner(Process):
         if self.verdict[0] != CONVERGED:
             return None
         with uninterrupted():
-            if self._shows_truth() and self.task.policy is None:
+            if self.task.policy is None:
                 return self.truth.greedy, self.truth.policy
-            true_q = self.truth.q
-            if self.task.policy is not None:
-                true_q = action_values(self.mdp, true_q[:, 0])
-            greedy = best_actions(self.mdp, true_q)
+            # The truth's one action is to follow the policy, so its Q holds the policy's values.
+            greedy = best_actions(self.mdp, action_values(self.mdp, self.truth.q[:, 0]))
             return greedy, graph.choose_policy(self.mdp, greedy)
 
     def following(self) -> Floats | None:
