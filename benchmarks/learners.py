@@ -6,12 +6,13 @@ Every time is the best of several, each with a fresh seed.
 import secrets
 import time
 from collections.abc import Iterator
+from functools import partial
 from statistics import fmean
 
 import numpy as np
 
 from benchmarks import learning_peers as peers
-from benchmarks.timing import header, ratio, row
+from benchmarks.timing import header, ratio, row, timed
 from solvers.clock import Moment
 from solvers.learning import LEARNERS
 from solvers.pacing import usable_cores
@@ -34,9 +35,9 @@ def race_on_seeds(*entrants, tries=TRIES):
     for _ in range(tries + 1):  # The first compiles.
         seed = secrets.randbelow(2**31)
         for entrant, own_times, own_results in zip(entrants, times, results, strict=True):
-            began = time.perf_counter()
-            own_results.append(entrant(seed))
-            own_times.append(time.perf_counter() - began)
+            seconds, result = timed(partial(entrant, seed))
+            own_times.append(seconds)
+            own_results.append(result)
     return [(min(own[1:]), fmean(got)) for own, got in zip(times, results, strict=True)]
 
 

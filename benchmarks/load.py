@@ -17,6 +17,7 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
+from benchmarks.timing import print_table
 from solvers.report import LOGS
 from tests.servers import Server, healthy, wait_until
 
@@ -111,12 +112,6 @@ async def lecture(server, processes, options):
         for task in heavy:
             task.cancel()
     return np.array(delays), answers, max(sizes)
-
-
-def print_table(title, rows):
-    """In Markdown, as docs/deploy.md shows it."""
-    print(f"| {title} | Measured |\n|---|---|")
-    print("".join(f"| {name} | {figure} |\n" for name, figure in rows.items()))
 
 
 def between(low, high):

@@ -5,21 +5,17 @@ import json
 import threading
 import time
 from contextlib import closing
+from functools import partial
 from statistics import median
 
 import httpx
 import psutil
 
-from benchmarks.load import TEXTBOOK_CELLS, long_study, million_cell_solve, print_table
+from benchmarks.load import TEXTBOOK_CELLS, long_study, million_cell_solve
+from benchmarks.timing import print_table, timed
 from tests.servers import Server
 
 STARTS, CALLS, LEAVINGS = 3, 100, 5
-
-
-def seconds(work, *arguments):
-    began = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - began
 
 
 def seconds_to_ready():
@@ -35,10 +31,8 @@ def solve_against_health(call, presets):
     for preset in presets:
         if sum(map(len, preset["world"]["map"])) <= TEXTBOOK_CELLS:
             body = json.dumps({"world": preset["name"]}).encode()
-            pairs = [
-                (seconds(call, "GET", "/healthz", None), seconds(call, "POST", "/api/solve", body))
-                for _ in range(CALLS)
-            ]
+            both = partial(call, "GET", "/healthz", None), partial(call, "POST", "/api/solve", body)
+            pairs = [[timed(each).seconds for each in both] for _ in range(CALLS)]
             health, solve = map(median, zip(*pairs, strict=True))
             ratios[preset["name"]] = solve / health
     worst = max(ratios, key=ratios.get)

@@ -36,9 +36,13 @@ def ratio(times):
 
 
 def row(*cells):
-    return f"| {' | '.join(cells)} |"
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def header(*cells):
     yield row(*cells)
     yield "|" + "---|" * len(cells)
+
+
+def print_table(title, figures):
+    print(*header(title, "Measured"), *(row(*each) for each in figures.items()), "", sep="\n")
