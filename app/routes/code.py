@@ -52,12 +52,16 @@ class Fault(Description):
     line: int | None
 
 
+class GoesOn(Description):
+    goes_on: Literal[True]
+
+
 class Evidence(Task):
     """A learner's recording, or a planner's answers."""
 
     parameters: dict[str, Any] = Field(default={})
     recording: Base64Bytes = b""
-    answers: list[Values | Fault] = Field(default=[])
+    answers: list[Values | Fault | GoesOn] = Field(default=[])
 
 
 @router.get("/sandbox")

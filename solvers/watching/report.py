@@ -83,7 +83,7 @@ class DebugReport:
             grids = {"World": [cell for row in self.run["world"]["map"] for cell in row]}
             for title, table in (("Right", self.right_table), ("Yours", self.table)):
                 if table:
-                    grids[title] = ["·" if value is None else f"{value:.4g}" for value in table]
+                    grids[title] = ["·" if value is None else rounded(value) for value in table]
             figures.append(_side_by_side(grids, self.columns))
         if sums := self.arithmetic:
             right, yours = distinguishable(sums.right, sums.yours)
@@ -108,8 +108,13 @@ def _side_by_side(grids: dict[str, list[str]], columns: int) -> str:
 def distinguishable(right: float, yours: float) -> tuple[str, str]:
     """Two numbers, with digits enough to differ."""
     digits = next((d for d in range(4, 12) if f"{right:.{d}g}" != f"{yours:.{d}g}"), 4)
-    return f"{right + 0:.{digits}g}", f"{yours + 0:.{digits}g}"
+    return rounded(right, digits), rounded(yours, digits)
 
 
 def factor(number: float) -> str:
-    return f"({number:.4g})" if number < 0 else f"{number + 0:.4g}"
+    return f"({rounded(number)})" if number < 0 else rounded(number)
+
+
+def rounded(number: float, digits: int = 4) -> str:
+    """To that many significant digits, but as 10000 rather than 1e+04."""
+    return f"{float(f'{number + 0:.{digits}g}'):.{max(digits, 6)}g}"

@@ -12,7 +12,9 @@ import bellmanlab as bl
 from bellmanlab.app.cli import main
 from bellmanlab.solvers.watching import recorder
 from bellmanlab.solvers.watching.learners.verdict import debug_learner
+from bellmanlab.solvers.watching.planners.verdict import debug_planner, problems_for
 from bellmanlab.solvers.watching.recorder.recording import Recording
+from bellmanlab.solvers.watching.recorder.trial import try_planner
 from tests.watching.corpus.planners import as_arrays
 
 MANUAL = (Path(__file__).parents[2] / "docs/your-code.md").read_text()
@@ -100,8 +102,8 @@ def test_a_failure_that_needs_a_larger_world_is_shown_on_the_smallest():
 
 @pytest.mark.parametrize("algorithm", ["value_iteration", "policy_evaluation"])
 @pytest.mark.parametrize("order", ["two tables", "in place", "backward"])
-@pytest.mark.parametrize("sweeps", [5, 10, 50])
-def test_too_few_sweeps_are_caught(algorithm, order, sweeps):
+@pytest.mark.parametrize("sweeps", [5, 10, 30])
+def test_a_fixed_number_of_sweeps_is_caught(algorithm, order, sweeps):
     def planner(P, gamma, policy=None):
         V = [0.0] * len(P)
         for _ in range(sweeps):
@@ -114,9 +116,37 @@ def test_too_few_sweeps_are_caught(algorithm, order, sweeps):
         return V
 
     report = bl.debug(planner, algorithm)
-    assert report.correct == (sweeps == 50)
-    if not report.correct and order != "backward":
-        assert report.mistakes == ["too_few_sweeps"]
+    assert (report.correct, report.mistakes) == (False, ["too_few_sweeps"])
+    assert f"about {sweeps} sweeps" in report.message
+
+
+def sweeping(most, theta):
+    def planner(P, gamma):
+        (T, R), V = as_arrays(P), np.zeros(len(P))
+        for _ in range(most):
+            old, V = V, (R + gamma * T @ V).max(axis=1)
+            if theta and np.abs(V - old).max() < theta:
+                break
+        return V
+
+    return planner
+
+
+@pytest.mark.parametrize("sweeps", [50, 1000])
+def test_many_fixed_sweeps_fall_short_of_a_long_horizon(sweeps):
+    report = bl.debug(sweeping(sweeps, None), "value_iteration")
+    assert report.mistakes == ["too_few_sweeps"]
+    assert "V[0] should be -10000" in report.message
+    assert f"about {sweeps:,} sweeps" in report.message
+    assert report.arithmetic.yours == pytest.approx(-(1 - 0.9999**sweeps) / (1 - 0.9999))
+
+
+@pytest.mark.parametrize("most", [100, 1000, 10**9])
+@pytest.mark.parametrize("theta", [1e-3, 1e-15])
+def test_a_planner_that_tests_for_convergence_is_not_accused_nor_kept_long(most, theta):
+    answers = try_planner(sweeping(most, theta), problems_for("value_iteration"))
+    assert answers[-1] == {"goes_on": True}
+    assert debug_planner(answers, "value_iteration").correct
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ MISTAKES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     "too_few_sweeps": (
         "You stopped after a fixed number of sweeps, before the values had settled",
         _ALL,
-        tuple(f"sweep {count}" for count in range(2, 26)),
+        tuple(f"sweep {count}" for count in range(2, 31)),
     ),
     "change_without_abs": (
         "Your stopping rule lacks an absolute value, so falling values count as settled",
@@ -99,18 +99,19 @@ _SWEEPS = 150
 
 
 def outcomes_of(variant: str, arguments: dict[str, Any]) -> Iterator[Floats | None]:
-    """The values after sweeps in place, and then with two tables. None if they never settle."""
+    """The values after sweeps in place, with two tables, and backward. None if unsettled."""
     if variant == UNSETTLED:
         for values in outcomes_of("integers", arguments):
             rounded = [] if values is None else values.tolist()
             exact = [_backup("", arguments, state, rounded) for state in range(len(rounded))]
             yield values if np.allclose(exact, rounded) else None
         return
-    for in_place in (True, False):
-        V = [0.0] * len(arguments["P"])
+    states = range(len(arguments["P"]))
+    for in_place, order in ((True, states), (False, states), (True, states[::-1])):
+        V = [0.0] * len(states)
         for sweep in range(1, _SWEEPS + 1):
             old = list(V)
-            for state in range(len(V)):
+            for state in order:
                 V[state] = _backup(variant, arguments, state, V if in_place else old)
             changes = np.subtract(V, old)
             change = (changes if variant == "rises only" else np.abs(changes)).max()

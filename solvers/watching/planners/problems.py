@@ -25,6 +25,8 @@ _SLOW_CORRIDOR = ["S......G"], -100, {"gamma": 0.9, "slip": 0.6, "step_reward": 
 # Rows and columns. Empty rooms show a fault that only needs many states at its smallest.
 _EMPTY = ((3, 3), (2, 5), (3, 4), (2, 7), (3, 5), (4, 4), (3, 6), (4, 5), (5, 5), (5, 6), (5, 7))
 _GENERATED = ((3, 4), (4, 4), (5, 4), (5, 7))
+# Twins, in which every move costs 1 for ever. A few sweeps settle one, and 10,000 not the other.
+_WALLED_IN, _TWIN_GAMMAS = ["S#G"], (0.1, 0.9999)
 
 
 class SolvedProblem(NamedTuple):
@@ -37,7 +39,10 @@ class SolvedProblem(NamedTuple):
 
 @cache
 def problems(with_policy: bool) -> list[SolvedProblem]:
-    """Small ones first, so that the first failure is the easiest to work by hand."""
+    """Small ones first, so that the first failure is the easiest to work by hand.
+
+    The last two are the twins that tell whether a planner tests for convergence.
+    """
     made = []
     for goal_moves_on, rows, rules in product((False, True), _MAPS, _RULES):
         if goal_moves_on and (rows != _MAPS[1] or "slip" in rules):
@@ -56,6 +61,9 @@ def problems(with_policy: bool) -> list[SolvedProblem]:
         cells.flat[random.integers(cells.size)] = "G"
         rules = {"gamma": 0.8, "slip": 0.2, "step_reward": -10 * (number % 2)}
         made.append(_problem(_world(list(map("".join, cells)), 100, rules), with_policy, False))
+    for gamma in _TWIN_GAMMAS:
+        world = _world(_WALLED_IN, 10, {"gamma": gamma, "step_reward": -1})
+        made.append(_problem(world, with_policy, False))
     return made
 
 

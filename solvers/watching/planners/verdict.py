@@ -1,9 +1,11 @@
 """From a planner's answers to a report."""
 
+import math
 from typing import Any
 
 import numpy as np
 
+from bellmanlab.solvers.algorithms.clock import NEVER
 from bellmanlab.solvers.runtime.arrays import Floats
 from bellmanlab.solvers.runtime.errors import InputError, quote, suggest
 
@@ -13,9 +15,10 @@ from .problems import SolvedProblem, problems
 
 PLANNERS = ("policy_evaluation", "value_iteration", "policy_iteration")
 _LOOSEST_THRESHOLD = 0.2  # A program may stop once no value changes by more.
-_SHARE = 0.02  # of the largest value, which a fixed number of sweeps may leave
+_SHARE = 0.02  # of the largest value, which a relative threshold or rounding may leave
 
 Answer = dict[str, Any]
+Trial = tuple[SolvedProblem, Answer]
 
 
 def problems_for(algorithm: str) -> list[dict[str, Any]]:
@@ -23,7 +26,8 @@ def problems_for(algorithm: str) -> list[dict[str, Any]]:
     if algorithm not in PLANNERS:
         hint = suggest(str(algorithm), PLANNERS, f"Choose from {', '.join(PLANNERS)}.")
         raise InputError(f"{quote(algorithm)} is no planner that can be debugged. {hint}")
-    return [problem.arguments for problem in problems(algorithm == "policy_evaluation")]
+    *quick, slow = (problem.arguments for problem in problems(algorithm == "policy_evaluation"))
+    return [*quick, slow | {"slow": True}]
 
 
 def debug_planner(answers: list[Answer], algorithm: str) -> DebugReport:
@@ -32,15 +36,15 @@ def debug_planner(answers: list[Answer], algorithm: str) -> DebugReport:
     misfit = any("values" in a and len(a["values"]) != len(p.values) for p, a in tried)
     if len(answers) != len(problems_for(algorithm)) or misfit:
         raise InputError("The planner's answers do not fit its problems. Reload the page.")
+    sweeps = _fixed_sweeps(*tried[-2:])
+    is_otherwise_right = all(_agrees(*each) for each in tried[:-1])
+    if "goes_on" in answers[-1] or not is_otherwise_right:
+        tried.pop()  # Other mistakes are named first, from the problems that settle quickly.
     failed = [(problem, answer) for problem, answer in tried if not _agrees(problem, answer)]
     if not failed:
         return DebugReport(True, f"Your values are right on all {len(tried)} problems.")
 
-    named = [
-        name
-        for name, (_, algorithms, variants) in MISTAKES.items()
-        if algorithm in algorithms and any(_reproduces(variant, tried) for variant in variants)
-    ]
+    named = ["too_few_sweeps"] if sweeps and is_otherwise_right else _named(algorithm, tried)
     problem, answer = failed[0]
     state, arithmetic, table = None, None, None
     if "values" in answer:
@@ -59,6 +63,11 @@ def debug_planner(answers: list[Answer], algorithm: str) -> DebugReport:
     cause = f"It fails on {scope}."
     if named:
         cause = f"{MISTAKES[named[0]][0]}; that explains what it did on all {len(tried)} problems."
+    if sweeps:
+        cause += (
+            f" It ends after about {sweeps:,} sweeps, settled or not. "
+            "Sweep until the largest change is below a threshold."
+        )
     settings: dict[str, Any] = {"name": algorithm}
     if policy := problem.arguments.get("policy"):
         columns = len(problem.world["map"][0])
@@ -67,8 +76,25 @@ def debug_planner(answers: list[Answer], algorithm: str) -> DebugReport:
         False, f"{_setting(problem)} {finding} {cause}", mistakes=named, arithmetic=arithmetic,
         table=table, right_table=_listed(problem, problem.values),
         columns=len(problem.world["map"][0]), problem=problem.arguments,
-        run={"world": problem.world, "algorithm": settings}, at={"count": 10_000}, state=state,
+        run={"world": problem.world, "algorithm": settings}, at={"count": NEVER}, state=state,
     )  # fmt: skip
+
+
+def _fixed_sweeps(twin: Trial, slow: Trial) -> int | None:
+    """How many a planner makes that stops short on the slow problem, though right on its twin."""
+    problem, answer = slow
+    if not _agrees(*twin) or "values" not in answer or _agrees(*slow):
+        return None
+    missing = 1 - _values(answer)[0] / problem.values[0]  # n sweeps from 0 leave gamma ** n
+    return round(math.log(missing, problem.arguments["gamma"])) if 0 < missing < 1 else None
+
+
+def _named(algorithm: str, tried: list[Trial]) -> list[str]:
+    return [
+        name
+        for name, (_, algorithms, variants) in MISTAKES.items()
+        if algorithm in algorithms and any(_reproduces(variant, tried) for variant in variants)
+    ]
 
 
 def _values(answer: Answer) -> Floats:
@@ -84,7 +110,7 @@ def _agrees(problem: SolvedProblem, answer: Answer, values: Floats | None = None
     return bool((np.abs(_values(answer)[problem.counts] - expected) <= tolerance).all())
 
 
-def _reproduces(variant: str, tried: list[tuple[SolvedProblem, Answer]]) -> bool:
+def _reproduces(variant: str, tried: list[Trial]) -> bool:
     """Where the variant never settles, the program must have failed too, in whatever way."""
     shown = False
     for problem, answer in tried:
@@ -105,6 +131,8 @@ def _setting(problem: SolvedProblem) -> str:
     world = problem.world
     facts = [f"{name} pays {tile['reward']} and ends" for name, tile in world["tiles"].items()]
     facts.append(f"other moves pay {world.get('step_reward', 0)}")
+    if "#" in "".join(world["map"]):
+        facts.append("a wall keeps S from G")
     if "slip" in world:
         facts.append(f"a move slips sideways with chance {world['slip']}")
     if problem.goal_moves_on:

@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import math
 import re
 import sys
 import traceback
@@ -19,6 +20,7 @@ import numpy as np
 SECONDS = 3.0
 _PATIENCE = 25  # times the longest call that ended
 _LEAST_SECONDS = 0.05
+_MORE_WORK = 1.25  # times the lines run on a twin, which a fixed number of sweeps never comes to
 _MOST_PARTS = 5  # of a result, such as values, a policy and a count of sweeps
 _ACTION_NUMBERS = range(10)
 
@@ -27,20 +29,41 @@ class _OutOfTime(BaseException):
     """Not an Exception, so that the user's own handlers let it through."""
 
 
+class _Watchdog:
+    """Counts the lines that are run, and stops them at either limit."""
+
+    def __init__(self, deadline: float, most_lines: float) -> None:
+        self.deadline, self.most_lines, self.lines = deadline, most_lines, 0
+
+    def trace(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "line":  # Other events come as a generator is dropped, which hides errors.
+            self.lines = lines = self.lines + 1
+            if lines > self.most_lines or (lines % 1024 == 0 and process_time() > self.deadline):
+                raise _OutOfTime
+        return self.trace
+
+
 def try_planner(
     function: Callable[..., Any], problems: list[dict[str, Any]], seconds: float = SECONDS
 ) -> list[dict[str, Any]]:
-    """For each problem, `values` as text, or a `fault` with its `detail` and `line`."""
+    """For each problem, `values` as text, or a `fault` with its `detail` and `line`.
+
+    A problem marked `slow` follows a twin that settles at once. A planner that works longer on it
+    tests for convergence, so it is spared the rest, and its answer is `goes_on`.
+    """
     answers: list[dict[str, Any]] = []
-    longest = 0.0
+    longest, lines = 0.0, 0
     for problem in problems:
         limit = max(seconds, _PATIENCE * longest)
         if any(answer.get("fault") == "endless" for answer in answers):
             limit = min(seconds, max(_LEAST_SECONDS, 5 * longest))  # The verdict is in.
-        began = process_time()
-        answers.append(_answer(function, problem, began + limit))
-        if "result" in answers[-1]:
+        began, is_slow = process_time(), problem.get("slow")
+        watchdog = _Watchdog(began + limit, _MORE_WORK * lines if is_slow else math.inf)
+        answer, lines = _answer(function, problem, watchdog), watchdog.lines
+        if "result" in answer:
             longest = max(longest, process_time() - began)
+        is_spared = is_slow and answer.get("fault") == "endless"
+        answers.append({"goes_on": True} if is_spared else answer)
     returned = [at for at, answer in enumerate(answers) if "result" in answer]
     results = [(answers[at]["result"], len(problems[at]["P"])) for at in returned]
     for at, answer in zip(returned, read_results(results), strict=True):
@@ -48,16 +71,7 @@ def try_planner(
     return answers
 
 
-def _answer(function: Any, problem: dict[str, Any], deadline: float) -> dict[str, Any]:
-    events = 0
-
-    def trace(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal events
-        events += 1
-        if events % 1024 == 0 and process_time() > deadline:
-            raise _OutOfTime
-        return trace
-
+def _answer(function: Any, problem: dict[str, Any], watchdog: _Watchdog) -> dict[str, Any]:
     P = {
         state: {action: list(map(tuple, outcomes)) for action, outcomes in enumerate(actions)}
         for state, actions in enumerate(problem["P"])
@@ -66,7 +80,7 @@ def _answer(function: Any, problem: dict[str, Any], deadline: float) -> dict[str
     tracing = sys.gettrace()
     try:
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-            sys.settrace(trace)
+            sys.settrace(watchdog.trace)
             try:
                 return {"result": call()}
             finally:

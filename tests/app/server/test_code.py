@@ -102,6 +102,14 @@ def test_a_planner_plays_on_any_world(run, starters, algorithm, world):
     assert replay["length"] > 1
 
 
+def test_a_starter_with_a_fixed_number_of_sweeps_is_caught(run, starters):
+    code = filled(starters["value_iteration"], ANSWERS["value_iteration"])
+    code = code.replace("while True", "for sweep in range(30)").replace(
+        "change < 1e-4", "sweep == 29"
+    )
+    assert run(code, "value_iteration")["report"]["mistakes"] == ["too_few_sweeps"]
+
+
 def test_a_mistake_is_named_and_its_run_makes_the_right_update(run, starters, client):
     report = run(filled(starters["q_learning"], ["r + (not terminated) * Q[s2].max()", Q_STEP]))[
         "report"

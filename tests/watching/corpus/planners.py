@@ -45,20 +45,23 @@ def loose_and_single(P, gamma):
 
 
 @right("value_iteration")
-def fixed_sweeps(P, gamma):
+def capped_sweeps(P, gamma):
     V = dict.fromkeys(P, 0)
-    for _ in range(30):
+    for _ in range(100):
+        old = V
         V = {
             s: max(sum(p * (r if d else r + gamma * V[n]) for p, n, r, d in o) for o in by.values())
             for s, by in P.items()
         }
+        if all(abs(V[s] - old[s]) < 1e-3 for s in P):
+            break
     return V
 
 
 @right("policy_evaluation")
 def evaluate_by_sweeps(P, gamma, policy):
     V = [0.0] * len(P)
-    for _ in range(200):
+    for _ in range(int(10 / (1 - gamma))):
         for s in reversed(range(len(P))):
             total = 0
             for a, chance in enumerate(policy[s]):
@@ -90,7 +93,7 @@ def policy_iteration(P, gamma):
 def modified_with_last_tie(P, gamma):
     T, R = as_arrays(P)
     V = np.ones(len(P))
-    for _ in range(25):
+    while np.abs((R + gamma * T @ V).max(axis=1) - V).max() > 1e-4:
         policy = [max(P[s], key=lambda a: (R[s, a] + gamma * T[s, a] @ V, a)) for s in P]
         for _ in range(3):
             V = np.array([R[s, a] + gamma * T[s, a] @ V for s, a in enumerate(policy)])

@@ -140,6 +140,12 @@ dp.loose_and_single.wrong("no_max", ".max(axis=1)", ".mean(axis=1)")
 dp.loose_and_single.wrong("one_sweep", "V.copy()", "V")
 dp.evaluate_by_sweeps.wrong("policy_ignored", "chance * sum", "0.25 * sum")
 dp.evaluate_by_sweeps.wrong("no_probabilities", "p * (r", "(r")
+dp.evaluate_by_sweeps.wrong("too_few_sweeps", "int(10 / (1 - gamma))", "200")
+dp.capped_sweeps.wrong("too_few_sweeps", "break", "continue")
+dp.modified_with_last_tie.wrong(
+    "too_few_sweeps", "while np.abs((R + gamma * T @ V).max(axis=1) - V).max() > 1e-4",
+    "for _ in range(25)",
+)  # fmt: skip
 dp.policy_iteration.wrong("policy_not_improved", "(better == policy).all()", "True")
 dp.by_helper.wrong(None, "for a in P[s]", "for a in range(3)")
 dp.by_helper.wrong(None, "gamma * V", "0.9 * V")
