@@ -163,8 +163,7 @@ class Session:
             self.frames_left = 0
         if move.type != "start":
             return subscription.snapshot(self._id, *notes, held=held)
-        backdrop = move.run.mdp.backdrop if move.run.mdp else None
-        space = Space.of(timeline.segments[0].mdp, backdrop).model_dump()
+        space = Space.of(timeline.segments[0].mdp, move.run.backdrop).model_dump()
         return subscription.snapshot(self._id, *notes, space=space, held=held)
 
 

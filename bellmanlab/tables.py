@@ -60,10 +60,10 @@ def from_dictionary(space: StateSpace, kind: str, table: Mapping[Any, Any]) -> N
 
 
 def state_number(space: StateSpace, state: Any) -> int:
-    """Of a number, a name, or a label on each axis. A cell alone has nothing taken."""
+    """Of a number, a name, a cell, or a label on each axis."""
     state = [*map(plain, state)] if isinstance(state, tuple | list) else plain(state)
     if isinstance(state, list) and len(state) == 2 and space.on_grid:
-        state = [*(axis.labels[0] for axis in space.parts[:-2]), *state]
+        return space.locate_cell(state)
     return space.locate(state)
 
 

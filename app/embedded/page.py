@@ -41,7 +41,7 @@ def embedded_page(run: Run, title: str = "", **extras: Any) -> str:
 
 
 def saved_page(run: Run, title: str = "", end: Moment = END) -> bytes:
-    space = Space.of(run.compile(), run.mdp.backdrop if run.mdp else None)
+    space = Space.of(run.compile(), run.backdrop)
     name = getattr(run.mdp, "preset", None)
     titles = (each.title for each in all_presets() if each.name == name or each.world == run.world)
     title = title or next(titles, "")

@@ -105,7 +105,7 @@ def task(given: Task) -> Response:
     starts = list(zip(mdp.start_probability.tolist(), mdp.starts.tolist(), strict=True))
     return json_response(
         {
-            "space": Space.of(mdp, given.run.mdp.backdrop if given.run.mdp else None),
+            "space": Space.of(mdp, given.run.backdrop),
             "world": {"P": P, "starts": starts, "gamma": mdp.gamma, "actions": mdp.space.actions},
             "problems": problems_for(given.algorithm) if given.algorithm in PLANNERS else None,
         }

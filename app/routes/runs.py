@@ -52,12 +52,11 @@ class ExplainRequest(Description):
         return self
 
     def locate(self, space: StateSpace) -> tuple[int, int | None]:
-        """The state's number and the action's position. On a map, a cell has nothing taken."""
+        """The state's number and the action's position."""
         if self.cell and not space.on_grid:
             raise InputError("cell: This problem has no cells. Give `state` instead.")
         try:
-            taken = [axis.labels[0] for axis in space.parts[:-2]]
-            state = space.locate([*taken, *self.cell] if self.cell else self.state)
+            state = space.locate_cell(self.cell) if self.cell else space.locate(self.state)
         except InputError as error:
             raise InputError(f"{'cell' if self.cell else 'state'}: {error}") from None
         action = self.action

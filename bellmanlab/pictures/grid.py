@@ -8,6 +8,7 @@ from bellmanlab.solvers.mdp.problem import Backdrop
 from bellmanlab.solvers.mdp.state_space import Axis, Label
 from bellmanlab.solvers.problems.gridworld.items import STAND_INS, layer_map
 from bellmanlab.solvers.problems.gridworld.spec import DIRECTIONS, Tile, World
+from bellmanlab.solvers.run.spec import as_world
 
 from .scene import Scene
 from .style import PALETTE, Scale, channels, colour_of, format_cell, format_signed, ink_on
@@ -45,7 +46,7 @@ class Grid:
 
     def draw(self, actions: Sequence[Label], world: World | None, back: Backdrop | None) -> Picture:
         if back:
-            world = World.model_validate(back.model_dump(include={"map", "tiles"}))
+            world = as_world(back)
         priced = not back or bool(back.tiles)
         tiles = [*world.legend[0].values(), *STAND_INS] if world else []
         index = layer_map(world, self.part, self.part) if world else np.empty(0)

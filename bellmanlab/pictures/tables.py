@@ -77,7 +77,7 @@ def draw_agent(run: Run, mdp: MDP, state: int) -> Picture:
 
 def _laid_out(run: Run) -> StateSpace:
     """A list of states that has a map is drawn as its cells, with its actions as moves."""
-    space, backdrop = run.space, run.mdp.backdrop if run.mdp else None
+    space, backdrop = run.space, run.backdrop
     if backdrop is None or len(space.shape) > 1:
         return space
     moves: dict[object, Label] = {step: name for name, step in DIRECTIONS.items()}
@@ -134,7 +134,7 @@ def _slice(scene: Scene, scale: Scale, run: Run, part: int, share: float) -> Pic
     if scene.q is not None and fitting >= 40:
         cell = _LARGEST_CELL  # room for four numbers
     grid = Grid(scene, scale, space.shape, part, cell if cell < 2 else int(cell))
-    cells = grid.draw(space.actions, run.world, run.mdp.backdrop if run.mdp else None)
+    cells = grid.draw(space.actions, run.world, run.backdrop)
     return cells if space.on_grid else with_axes(cells, *space.axes[-2:])
 
 

@@ -135,6 +135,10 @@ class StateSpace:
             raise InputError(f"There is no {self.noun} {quote(given)}. {hint}")
         return state
 
+    def locate_cell(self, cell: Iterable[Label]) -> int:
+        """The state in a cell of the map, with nothing taken."""
+        return self.locate([*(axis.labels[0] for axis in self.parts[:-2]), *cell])
+
     def by_state(self, table: list[Any] | dict[str, Any]) -> list[Any]:
         """An entry for each state, from lists that are flat or nest by axes, or by states' names.
 

@@ -18,6 +18,7 @@ from bellmanlab.solvers.algorithms.learning.core.experience import Episode
 from bellmanlab.solvers.algorithms.registry import AnyAlgorithm
 from bellmanlab.solvers.exact.sharing import shared_model
 from bellmanlab.solvers.mdp.model import MDP
+from bellmanlab.solvers.mdp.problem import Backdrop
 from bellmanlab.solvers.mdp.state_space import StateSpace
 from bellmanlab.solvers.mdp.table import Table
 from bellmanlab.solvers.problems.gridworld.compile import compile_world
@@ -44,6 +45,10 @@ WorldOrPreset = Annotated[
 ]
 
 
+def as_world(backdrop: Backdrop) -> World:
+    return World.model_validate(backdrop.model_dump(include={"map", "tiles"}))
+
+
 class _HasProblem(Description):
     @model_validator(mode="before")
     @classmethod
@@ -61,7 +66,7 @@ class _HasProblem(Description):
         """A table's map is drawn as a gridworld, so it must be one."""
         if isinstance(mdp, Table) and mdp.drawn_on:
             try:
-                World.model_validate(mdp.drawn_on.model_dump(include={"map", "tiles"}))
+                as_world(mdp.drawn_on)
             except ValidationError as error:
                 raise InputError(f"In `drawn_on`: {describe(error.errors())}") from None
         return mdp
@@ -146,6 +151,10 @@ class Run(_HasProblem):
         problem = self.mdp or self.world
         assert problem is not None
         return problem.space
+
+    @property
+    def backdrop(self) -> Backdrop | None:
+        return self.mdp.backdrop if self.mdp else None
 
     def compile(self) -> MDP:
         """The MDP that the run begins on."""
