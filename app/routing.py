@@ -21,6 +21,7 @@ from bellmanlab.app.capacity import Account
 from bellmanlab.app.errors import ERROR_RESPONSES, REFUSALS, ErrorResponse
 from bellmanlab.app.memory import footprint
 from bellmanlab.solvers.io.literals import parse_json
+from bellmanlab.solvers.runtime.pacing import stoppable
 
 T = TypeVar("T")
 
@@ -29,10 +30,14 @@ WATCH_AFTER = 0.005
 
 
 async def compute(request: Request, work: Callable[[], T]) -> T:
-    """Run `work` in the scheduler, and drop it if the client leaves."""
+    """Run `work` in the scheduler, and drop it if the client leaves or its time runs out."""
     await request.body()
     job = Account.of(request).job
     watchers: list[asyncio.Task[None]] = []
+
+    def within_limit() -> T:
+        with stoppable():
+            return work()
 
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":
@@ -43,7 +48,7 @@ async def compute(request: Request, work: Callable[[], T]) -> T:
         WATCH_AFTER, lambda: watchers.append(asyncio.create_task(watch()))
     )
     try:
-        return await job.run(work)
+        return await job.run(within_limit)
     finally:
         timer.cancel()
         for watcher in watchers:

@@ -15,7 +15,7 @@ from bellmanlab.solvers.run.solve import solve
 from bellmanlab.solvers.run.spec import Run
 from bellmanlab.solvers.run.thresholds import ThresholdRequest, ThresholdResult, thresholds
 from bellmanlab.solvers.runtime.errors import InputError
-from bellmanlab.solvers.runtime.pacing import stoppable
+from bellmanlab.solvers.runtime.pacing import with_overtime
 from bellmanlab.solvers.runtime.schema import Description
 
 router = solver_router("Runs")
@@ -66,13 +66,15 @@ class ExplainRequest(Description):
 @router.post("/api/solve", response_model=Result)
 def solve_run(run: RunToMoment) -> Response:
     """Run an algorithm to its end, or to `at`. The same run always gives the same numbers."""
-    return json_response(solve(run, run.at).to_json())
+    with with_overtime():
+        return json_response(solve(run, run.at).to_json())
 
 
 @router.post("/api/solve/binary", responses={200: {"content": {BINARY: {}}}})
 def solve_run_in_binary(run: RunToMoment) -> Response:
     """The same reply as raw arrays, which for a large map is far quicker to write and to read."""
-    return Response(solve(run, run.at).to_binary(), media_type=BINARY)
+    with with_overtime():
+        return Response(solve(run, run.at).to_binary(), media_type=BINARY)
 
 
 @router.post("/api/explain", response_model=Inspection)
@@ -87,5 +89,4 @@ def explain_cell(request: ExplainRequest) -> Response:
 @router.post("/api/thresholds", response_model=ThresholdResult)
 def find_policy_changes(request: ThresholdRequest) -> Response:
     """The values of one parameter at which the optimal policy changes, and the policies between."""
-    with stoppable():
-        return json_response(thresholds(request))
+    return json_response(thresholds(request))

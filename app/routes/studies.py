@@ -6,6 +6,7 @@ from fastapi import Response
 
 from bellmanlab.app.routing import json_lines, json_response, solver_router, to_json
 from bellmanlab.solvers.io.csv_text import write_csv
+from bellmanlab.solvers.runtime.pacing import with_overtime
 from bellmanlab.solvers.study.labels import Label, LabelRequest, label_runs
 from bellmanlab.solvers.study.ready import ReadyStudy, ready_studies
 from bellmanlab.solvers.study.results import StudyFile, StudyResults, list_rows
@@ -21,7 +22,8 @@ _ready = cache(lambda: to_json(ready_studies()))
 @router.post("/api/study", response_model=StudyResults)
 def study_runs(study: Study) -> Response:
     """Mean curves over many seeds, with 95% confidence intervals."""
-    return json_response(run_study(study))
+    with with_overtime():
+        return json_response(run_study(study))
 
 
 @router.post(
@@ -30,7 +32,8 @@ def study_runs(study: Study) -> Response:
 )
 def stream_study(study: Study) -> Response:
     """The results so far, several times a second. Closing the connection cancels the study."""
-    return json_lines(follow_study(study))
+    with with_overtime():
+        return json_lines(follow_study(study))
 
 
 @router.post(
@@ -38,8 +41,9 @@ def stream_study(study: Study) -> Response:
 )
 def download_study(study: StudyFile) -> Response:
     """The same results as a CSV file."""
-    results = run_study(study)
-    text = write_csv(list_rows(study, results))
+    with with_overtime():
+        results = run_study(study)
+        text = write_csv(list_rows(study, results))
     headers = {"Content-Disposition": f'attachment; filename="study-{study.table}.csv"'}
     return Response(text, headers=headers, media_type="text/csv")
 

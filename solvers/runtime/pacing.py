@@ -44,6 +44,11 @@ def stoppable() -> AbstractContextManager[None]:
     return _Setting(_is_stoppable, True)
 
 
+def with_overtime() -> AbstractContextManager[None]:
+    """Undoes `stoppable`, for work that catches `OutOfTime` and then reports what it has."""
+    return _Setting(_is_stoppable, False)
+
+
 def paced(on_tick: Callable[[], None]) -> AbstractContextManager[None]:
     """Call `on_tick` between slices of work. It may block, show progress or raise."""
     return _Setting(_on_tick, on_tick)

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from starlette.websockets import WebSocketDisconnect
 
+from bellmanlab.solvers.runtime.pacing import tick, work_time
 from tests.app.server.runs import CORRIDOR, ENDLESS, ask, open_ground
 from tests.servers import wait_until
 
@@ -58,6 +59,19 @@ def test_the_time_limit_returns_what_there_is(client_with):
         first, second = (ask(socket, "seek", iteration=10**6) for _ in range(2))
     assert "time limit" in first["notes"][-1]
     assert 0 < first["steps"] < second["steps"]
+
+
+def test_work_that_has_nothing_to_show_gets_no_overtime(client_with, monkeypatch):
+    def tick_for_two_seconds(_):
+        end = work_time() + 2
+        while work_time() < end:
+            tick()
+        return {}
+
+    monkeypatch.setattr("bellmanlab.app.routes.studies.estimate", tick_for_two_seconds)
+    reply = client_with(max_seconds=0.05).post("/api/sample", json={})
+    assert reply.status_code == 413
+    assert "time limit" in reply.json()["detail"]
 
 
 def test_a_full_server_says_when_to_retry_and_stays_healthy(client_with):
