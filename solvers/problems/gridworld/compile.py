@@ -1,5 +1,8 @@
 """Compiles a world to an MDP. A cell is a state, and a direction is a slot."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from bellmanlab.solvers.mdp.model import MDP
@@ -12,11 +15,21 @@ from bellmanlab.solvers.runtime.limits import LIMITS, claim
 from .items import STAND_INS, join_layers, layer_map
 from .reward_timing import ENDS, KINDS, NONE, STAYS, TileRules, arrive
 from .spec import DIRECTIONS, World
+from .surroundings import (
+    NO_EXAMPLE,
+    Surroundings,
+    find_example,
+    keep_example,
+    plan_surroundings,
+    survey_row,
+)
 
 Cell = tuple[int, int]
 Direction = tuple[int, int]
 # Successors and patterns by state, the keys of the patterns, and how many there are.
 _Compiled = tuple[Indices, Indices, Indices, int]
+# Few maps have more. One that does is compiled again, with room for a pattern in every cell.
+_USUAL_PATTERNS = 2000
 
 
 def compile_world(world: World) -> MDP:
@@ -49,59 +62,81 @@ def compile_world(world: World) -> MDP:
     directions, probability_by_slip = _directions(world, np.array(list(slips), np.float64))
 
     reward_list = np.array(list(rewards), np.float64)
+    compile_map = partial(
+        _compile_map, rules, directions, plan_surroundings(index.shape, rules.wind, directions)
+    )
     if changes:
-        successor, pattern, keys, count = _compile_layers(world, reward_list, rules, directions)
+        claim(40 * (end << len(world.items)) * len(directions))
+        successor, pattern, keys, count = _compile_layers(world, reward_list, compile_map)
         index = np.stack([layer_map(world, taken, taken) for taken in range(1 << len(world.items))])
     else:
-        successor, pattern, keys, count = _compile_map(index.ravel(), columns, rules, directions)
+        successor, pattern, keys, count = compile_map(index.ravel())
     if count * probability_by_slip[0].size > LIMITS.max_transitions:
         raise TooLarge(
             f"world: Its mix of rewards and slips needs more than {LIMITS.max_transitions:,} "
             "transition probabilities. Use fewer distinct tiles, or a smaller map."
         )
 
-    tile_of_state = np.append(index, len(tiles))
-
-    def by_state(by_tile: Flags) -> Flags:
-        return np.append(by_tile, False).take(tile_of_state)
-
-    probability = probability_by_slip[keys[:count, -2]]
-    reward = reward_list[keys[:count, None, :-2] // KINDS].repeat(len(world.actions), axis=1)
-    expected, active = expected_by_slot(probability, reward), by_state(rules.active)
-    model = grid_model(successor, pattern, probability, expected, active, world.gamma)
     paid = np.where(terminal, reward_list[rules.reward], -np.inf)
     start = np.array([tile.start for tile in tiles])
-    starts = np.flatnonzero(by_state(start if start.any() else ordinary)[:end]).astype(np.uint32)
+    active, has_value, has_choice, goals, may_start = _by_state(
+        index.ravel(),
+        rules.active,
+        rules.active | terminal,
+        ordinary,
+        terminal & (paid == paid.max()),
+        start if start.any() else ordinary,
+    )
+    probability = probability_by_slip[keys[:count, -2]]
+    reward = reward_list[keys[:count, None, :-2] // KINDS].repeat(len(world.actions), axis=1)
+    expected = expected_by_slot(probability, reward)
+    model = grid_model(successor, pattern, probability, expected, active, world.gamma)
+    starts = np.flatnonzero(may_start[:end]).astype(np.uint32)
     return MDP(
         model,
         world.space,
         reward.ravel(),
         examples=keys[:count, -1].copy(),
-        has_value=by_state(rules.active | terminal),
-        has_choice=by_state(ordinary),
-        goals=by_state(terminal & (paid == paid.max())),
+        has_value=has_value,
+        has_choice=has_choice,
+        goals=goals,
         starts=starts,
         start_probability=np.full(len(starts), 1 / max(len(starts), 1)),
     )
 
 
-def _compile_map(tiles: Indices, columns: int, rules: TileRules, directions: Ints) -> _Compiled:
+def _by_state(tiles: Indices, *by_tile: Flags) -> list[Flags]:
+    """False at the end. A look-up is slow, so the flags share one, as the bits of a byte."""
+    packed = np.zeros(len(tiles) + 1, np.uint8)
+    (bytes_by_tile,) = np.packbits(by_tile, axis=0, bitorder="little")
+    bytes_by_tile.take(tiles, out=packed[:-1], mode="wrap")  # the quickest mode; none is outside
+    return [packed & (1 << bit) != 0 for bit in range(len(by_tile))]
+
+
+def _compile_map(
+    rules: TileRules, directions: Ints, surroundings: Surroundings, tiles: Indices
+) -> _Compiled:
     size = len(tiles) + 1
-    successor, pattern = np.empty((size, len(directions)), np.uint32), np.zeros(size, np.uint32)
-    # Sized for the worst case; pages that are never touched cost nothing.
-    keys = np.empty((size, len(directions) + 2), np.uint32)
-    buckets = _buckets(len(tiles))
-    count = _compile_cells(tiles, columns, rules, directions, successor, pattern, keys, buckets)
+    successor, pattern = np.empty((size, len(directions)), np.uint32), np.empty(size, np.uint32)
+    for room in (min(_USUAL_PATTERNS, size), size):
+        keys = np.empty((room + 1, len(directions) + 2), np.uint32)
+        surroundings.forget()
+        count = _compile_cells(
+            tiles, rules, directions, surroundings, successor, pattern, keys, _buckets(room)
+        )
+        if count:
+            break
     return successor, pattern, keys, count
 
 
-def _compile_layers(world: World, rewards: Floats, rules: TileRules, directions: Ints) -> _Compiled:
+def _compile_layers(
+    world: World, rewards: Floats, compile_map: Callable[[Indices], _Compiled]
+) -> _Compiled:
     def by_cell(tiles: Indices) -> tuple[Indices, Indices]:
-        successor, pattern, keys, _ = _compile_map(tiles, world.shape[1], rules, directions)
+        successor, pattern, keys, _ = compile_map(tiles)
         return successor[:-1], keys[pattern[:-1]]
 
     end = world.legend[1].size << len(world.items)
-    claim(40 * end * len(directions))
     successor, keys = join_layers(world, rewards, by_cell)
     pattern = np.zeros(end + 1, np.uint32)
     count = _share_patterns(keys, pattern, _buckets(end))
@@ -135,51 +170,88 @@ def _directions(world: World, slips: Floats) -> tuple[Ints, Floats]:
 @kernel
 def _compile_cells(
     tiles: Indices,
-    columns: int,
     rules: TileRules,
     directions: Ints,
+    surroundings: Surroundings,
     successor: Indices,
     pattern: Indices,
     keys: Indices,
     buckets: Indices,
 ) -> int:
-    """Fill `successor` and `pattern`. A row of `keys` is a pattern's outcomes, slip and example."""
-    rows, slots, count = len(tiles) // columns, len(directions), 0
-    key = keys[len(tiles)]  # no pattern needs the last row
+    """Fill `successor` and `pattern`. A row of `keys` is a pattern's outcomes, slip and example.
+
+    Returns the number of patterns, or 0 if `keys` has no room for them.
+    """
+    columns = len(surroundings.by_column)
+    rows, key, count = len(tiles) // columns, keys[-1], 0
     for row in range(rows):
+        survey_row(surroundings, tiles, row)
         for column in range(columns):
-            state = as_index(row * columns + column)
-            tile = tiles[state]
-            wind_down, wind_right = rules.wind[tile, 0], rules.wind[tile, 1]
-            if not rules.active[tile]:
-                for slot in range(slots):
-                    successor[state, slot], key[slot] = state, STAYS + ENDS
-            elif rules.exit_to[tile] != NONE:
-                ends = ENDS * (rules.exit_to[tile] == len(tiles))
-                for slot in range(slots):
-                    successor[state, slot] = rules.exit_to[tile]
-                    key[slot] = rules.reward[tile] * KINDS + ends
-            elif 0 < row < rows - 1 and 0 < column < columns - 1 and not (wind_down or wind_right):
-                # Most moves are one step, with no edge in the way.
-                for slot in range(slots):
-                    step = directions[slot, 0] * columns + directions[slot, 1]
-                    cell = state + step * (not rules.wall[tiles[as_index(state + step)]])
-                    successor[state, slot], key[slot] = arrive(tiles, rules, state, cell, step != 0)
-            else:
-                for slot in range(slots):
-                    down, right = directions[slot, 0] + wind_down, directions[slot, 1] + wind_right
-                    goal = (
-                        min(max(row + down, 0), rows - 1),
-                        min(max(column + right, 0), columns - 1),
-                    )
-                    cell, pushed = _walk(tiles, columns, rules, (row, column), goal), down | right
-                    successor[state, slot], key[slot] = arrive(
-                        tiles, rules, state, cell, pushed != 0
-                    )
-            key[slots], key[slots + 1] = rules.slip[tile], state
+            state, example = as_index(row * columns + column), find_example(surroundings, column)
+            if example != NO_EXAMPLE:
+                pattern[state] = pattern[as_index(example)]
+                _copy_moves(successor, as_index(example), state)
+                continue
+            if count == len(keys) - 1:
+                return 0
+            jumps = _compile_cell(
+                tiles, (rows, columns), rules, directions, (row, column), successor[state], key
+            )
             pattern[state], count = _find_pattern(key, keys, count, buckets)
-    successor[len(tiles)] = len(tiles)
+            if not jumps:  # A jump's target does not move with the cell.
+                keep_example(surroundings, column, tiles[state], state)
+    successor[len(tiles)], pattern[len(tiles)] = len(tiles), 0
     return count
+
+
+@inline
+def _copy_moves(successor: Indices, example: int, state: int) -> None:
+    slots, shift = successor.shape[1], state - example
+    if slots == 4:  # The usual case, in which the loop unrolls.
+        for slot in range(4):
+            successor[state, slot] = successor[example, slot] + shift
+    else:
+        for slot in range(slots):
+            successor[state, slot] = successor[example, slot] + shift
+
+
+@inline
+def _compile_cell(
+    tiles: Indices,
+    shape: tuple[int, int],
+    rules: TileRules,
+    directions: Ints,
+    start: Cell,
+    successor: Indices,
+    key: Indices,
+) -> bool:
+    """Fill one cell's `successor` and `key`, and tell whether any move from it jumps."""
+    (row, column), (rows, columns), slots = start, shape, len(directions)
+    state = as_index(row * columns + column)
+    tile, jumps = tiles[state], False
+    key[slots], key[slots + 1] = rules.slip[tile], state
+    if not rules.active[tile]:
+        for slot in range(slots):
+            successor[slot], key[slot] = state, STAYS + ENDS
+        return False
+    if rules.exit_to[tile] != NONE:
+        ends = ENDS * (rules.exit_to[tile] == len(tiles))
+        for slot in range(slots):
+            successor[slot], key[slot] = rules.exit_to[tile], rules.reward[tile] * KINDS + ends
+        return True
+    wind_down, wind_right = rules.wind[tile, 0], rules.wind[tile, 1]
+    is_one_step = 0 < row < rows - 1 and 0 < column < columns - 1 and not (wind_down or wind_right)
+    for slot in range(slots):
+        down, right = directions[slot, 0] + wind_down, directions[slot, 1] + wind_right
+        if is_one_step:
+            step = down * columns + right
+            cell = state + step * (not rules.wall[tiles[as_index(state + step)]])
+        else:
+            goal = min(max(row + down, 0), rows - 1), min(max(column + right, 0), columns - 1)
+            cell = _walk(tiles, columns, rules, start, goal)
+        successor[slot], key[slot] = arrive(tiles, rules, state, cell, (down | right) != 0)
+        jumps |= successor[slot] != cell
+    return jumps
 
 
 @kernel

@@ -265,6 +265,7 @@ def _number_cells(rows: list[Row]) -> tuple[list[str], Indices]:
         return list(numbers), index
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
     used = np.zeros(int(codes.max()) + 1, np.bool_)
+    codes = codes.astype(np.intp)  # once, where each use as an index would convert them
     used[codes] = True
     names = [chr(code) for code in np.flatnonzero(used)]
     return names, (used.cumsum(dtype=np.uint32) - np.uint32(1)).take(codes)
