@@ -28,6 +28,8 @@ from bellmanlab.solvers.runtime.records import Records
 
 from .spec import Run
 
+_BITS_OF_NAN = np.float64(np.nan).view(np.int64)
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -62,7 +64,9 @@ class Segment:
     @cached_property
     def blanks(self) -> Floats:
         """[state]: NaN where there is no value, or else 0. Adding it also turns -0 into 0."""
-        return np.where(self.mdp.has_value, 0.0, np.nan)
+        # Several times as fast as `np.where`, which branches on each state.
+        blanks: Floats = (~self.mdp.has_value * _BITS_OF_NAN).view(np.float64)
+        return blanks
 
     @cached_property
     def choices(self) -> Flags:

@@ -17,7 +17,8 @@ class DirectProcess(PlanningProcess):
     def advance(self, until: Ints) -> None:
         solution = self.task.solve_as_update(self.direct)
         self.truth = solution
-        finite = np.where(np.isfinite(solution.values), solution.values, 0)
+        is_finite = np.isfinite(solution.values)
+        finite = solution.values if is_finite.all() else np.where(is_finite, solution.values, 0)
         self.table -= finite
         change = float(max(self.table.max(), -self.table.min()))
         self.table[:] = finite
