@@ -44,9 +44,6 @@ export const alternates = (entry: AlgorithmInfo) => !entry.learns && entry.units
 /** A run as a file, a link or the server gives it. */
 export type GivenRun = Omit<Run, "world"> & { world?: Problem | string | null; mdp?: Mdp | null };
 
-/** Something that a link or a file asks for, and that this server lacks. */
-export class NotOffered extends Error {}
-
 /** The algorithms and presets that the server offers. */
 export class Catalogue {
   constructor(
@@ -65,13 +62,13 @@ export class Catalogue {
 
   entry(name: string): AlgorithmInfo {
     const entry = this.algorithms.find((candidate) => candidate.name === name);
-    if (!entry) throw new NotOffered(`This server has no algorithm named “${name}”.`);
+    if (!entry) throw new Error(`This server has no algorithm named “${name}”.`);
     return entry;
   }
 
   preset(name: string): Preset {
     const preset = this.presets.find((candidate) => candidate.name === name);
-    if (!preset) throw new NotOffered(`This server has no preset named “${name}”.`);
+    if (!preset) throw new Error(`This server has no preset named “${name}”.`);
     return preset;
   }
 

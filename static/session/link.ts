@@ -1,13 +1,11 @@
-import { siteUrl } from "../api/http";
-
 // A link's fragment is "v1." and its content as JSON, deflated (with zlib's checksum) and in URL-safe base64.
-import { NotOffered } from "./catalogue";
+import { messageOf, siteUrl } from "../api/http";
 
 const VERSION = "v1";
 const LARGEST_BYTES = 8_000_000;
 const LONGEST_ADDRESS = 2_000_000;
 
-class Refused extends Error {}
+class TooLarge extends Error {}
 
 export async function encodeLink(content: object): Promise<string> {
   const packed = new Blob([JSON.stringify(content)]).stream().pipeThrough(new CompressionStream("deflate"));
@@ -23,18 +21,34 @@ export const isOpenable = (fragment: string, content: object) =>
 /** The address that opens `content` on one of this site's pages. */
 export const linkTo = async (path: string, content: object) => `${siteUrl(path)}#${await encodeLink(content)}`;
 
-/** Reads a fragment (without its "#"). `check` gives the content its type, and throws if the content is not fit. */
+/** Reads a fragment (without its "#"). `check` gives the content its type, or throws the reason why it is unfit. */
 export async function decodeLink<Content>(fragment: string, check: (content: Content) => Content): Promise<Content> {
   const [version, base64] = fragment.split(".");
   if (version !== VERSION && /^v\d+$/.test(version)) {
     throw new Error(`This link has format ${version}, and this Bellman Lab reads ${VERSION}. Open it in a newer one.`);
   }
+  const text = await unpack(base64);
+  try {
+    return check(JSON.parse(text));
+  } catch (error) {
+    throw new Error(`This link cannot be opened. ${causeOf(error)}`);
+  }
+}
+
+function causeOf(error: unknown): string {
+  if (error instanceof SyntaxError) return "What it holds is not JSON.";
+  // A check stumbles so on a part that it takes for granted.
+  if (error instanceof TypeError) return "A part of it is missing or of the wrong kind, or it is for another page.";
+  return messageOf(error);
+}
+
+async function unpack(base64: string): Promise<string> {
   try {
     const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
     const unpacked = inPieces(bytes).pipeThrough(new DecompressionStream("deflate"));
-    return check(JSON.parse(await readAtMost(unpacked, LARGEST_BYTES)));
+    return await readAtMost(unpacked, LARGEST_BYTES);
   } catch (error) {
-    if (error instanceof Refused || error instanceof NotOffered) throw error;
+    if (error instanceof TooLarge) throw error;
     throw new Error("This link is damaged, perhaps cut short when it was copied. Ask for it again.");
   }
 }
@@ -57,7 +71,7 @@ async function readAtMost(stream: ReadableStream<Uint8Array<ArrayBuffer>>, limit
   let size = 0;
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     size += read.value.length;
-    if (size > limit) throw new Refused(`This link unpacks to more than ${limit / 1e6} MB, so it was not opened.`);
+    if (size > limit) throw new TooLarge(`This link unpacks to more than ${limit / 1e6} MB, so it was not opened.`);
     chunks.push(read.value);
   }
   return new Blob(chunks).text();

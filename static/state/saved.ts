@@ -6,6 +6,7 @@ import { ARROWS, DEFAULT_VIEW, LAYERS, type View, viewFor } from "../components/
 import { ALL_ACTIONS } from "../gridworld/actions";
 import { gridworldOf } from "../gridworld/gridworld";
 import { type Catalogue, type GivenRun, segmentOf } from "../session/catalogue";
+import { formatCount } from "../ui/format";
 import { Stored } from "../ui/storage";
 import type { Interruption } from "./edits";
 import { Library, type Work } from "./library";
@@ -31,22 +32,29 @@ const isPair = (pair: unknown) =>
   pair == null || (Array.isArray(pair) && pair.length === 2 && pair.every(Number.isInteger));
 
 /** Only what drawing it relies on. Whether it is a valid world is the server's to say. */
-function drawable(world: Problem): boolean {
-  if (!isGrid(world)) return ["preset", "transitions", "P"].some((field) => field in world);
-  const widest = world.map.reduce((width, row) => Math.max(width, row.length), 0);
-  if (!(widest > 0 && world.map.length * widest <= MOST_CELLS)) return false;
+function checkDrawable(world: Problem): void {
+  if (!isGrid(world)) {
+    if (["preset", "transitions", "P"].some((field) => field in world)) return;
+    throw new Error("Its world has no map, preset or transitions.");
+  }
+  const widest = Array.isArray(world.map) ? world.map.reduce((width, row) => Math.max(width, row.length), 0) : 0;
+  if (!(widest > 0)) throw new Error("Its map must be a list of rows.");
+  if (world.map.length * widest > MOST_CELLS) throw new Error(`Its map has over ${formatCount(MOST_CELLS)} cells.`);
   const { actions, tiles } = gridworldOf(world).world;
-  const plain = Object.values(tiles).every(({ jump, wind }) => isPair(jump) && isPair(wind));
-  return plain && actions.every((action) => ALL_ACTIONS.includes(action));
+  for (const [name, { jump, wind }] of Object.entries(tiles)) {
+    if (!isPair(jump) || !isPair(wind)) throw new Error(`The jump or wind of “${name}” must be two whole numbers.`);
+  }
+  for (const action of actions) if (!ALL_ACTIONS.includes(action)) throw new Error(`A grid has no action “${action}”.`);
 }
 
 /** Makes a run from outside safe to show, with every default written out, or throws. */
 export function checkRun(given: GivenRun, catalogue: Catalogue): Required<Run> {
+  if (!(given.world ?? given.mdp)) throw new Error("It has no world.");
   const run = catalogue.complete(given);
-  const worlds = [run.world, ...run.edits.flatMap(({ world }) => world ?? [])];
-  const timed = run.edits.every((edit) => Number.isInteger(edit.at.count)) && run.drive.every(({ step }) => step >= 0);
-  const listed = run.experience.every((steps) => steps.every(Array.isArray));
-  if (!worlds.every(drawable) || !timed || !listed) throw new Error("The run is malformed.");
+  for (const { world } of [run, ...run.edits]) if (world) checkDrawable(world);
+  if (!run.edits.every((edit) => Number.isInteger(edit.at?.count))) throw new Error("A mid-run edit has no moment.");
+  if (!run.drive.every(({ step }) => step >= 0)) throw new Error("A driven step has no number.");
+  if (!run.experience.every((steps) => steps.every(Array.isArray))) throw new Error("A given step is not a list.");
   return run;
 }
 

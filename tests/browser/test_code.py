@@ -132,7 +132,7 @@ def test_drafts_are_kept_and_a_link_does_not_run(visit, server):
     expect(coding.button("Run")).to_be_visible()
     expect(coding.report).to_contain_text("Write SARSA")
     coding.page.goto(f"{server}/code{fragment({'design': {'code': 1}})}")
-    expect(coding.page.get_by_role("alert")).to_contain_text("This link is damaged")
+    expect(coding.page.get_by_role("alert")).to_contain_text("It has no program")
 
 
 def test_the_link_of_a_report_in_python_shows_both_tables(visit, server):

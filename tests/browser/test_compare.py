@@ -192,8 +192,8 @@ def test_on_a_phone_bad_links_and_settings_say_so_and_lose_nothing(compare, serv
     grids, sweeps = page.grids(), {"name": "value_iteration"}
     for link, words in [
         (link_to(CORRIDOR, sweeps, sweeps)[:-9], "damaged"),
-        (link_to(CORRIDOR, sweeps), "damaged"),
-        (link_to(CORRIDOR, sweeps, {"name": "exact"}), "damaged"),
+        (link_to(CORRIDOR, sweeps), "It has 1 run, and this page takes 2 to 4"),
+        (link_to(CORRIDOR, sweeps, {"name": "exact"}), "has no steps to watch"),
         ("#v2.abc", "format v2"),
     ]:
         page.page.goto(server + "/compare" + link)

@@ -44,7 +44,10 @@ def test_a_bad_link_says_so_and_leaves_the_drawing_alone(lab, server):
     for bad, said in {
         fragment({"run": RUN})[:-9]: "damaged",
         "#v9.AAAA": "format v9",
-        fragment({"run": {"world": {"map": 7}}}): "damaged",
+        fragment({"run": {"world": {"map": 7}}}): "must be a list of rows",
+        fragment({"run": {"world": {"map": ["SG"], "actions": ["fly"]}}}): "no action “fly”",
+        fragment({"run": {}}): "has no world",
+        fragment({"design": {}}): "for another page",
         fragment({"run": RUN | {"algorithm": {"name": "dqn"}}}): "no algorithm named “dqn”",
         fragment({"run": RUN, "title": " " * 20_000_000}): "more than 8 MB",
         fragment({"run": RUN | {"world": {"map": ["S..", ".G"]}}}): "Row 1",

@@ -5,6 +5,7 @@ import { fitPolicy } from "../../gridworld/editing";
 import { type Catalogue, parametersFor } from "../../session/catalogue";
 import { tableIn, takesTable } from "../../state/given";
 import { checkRun } from "../../state/saved";
+import { formatQuantity } from "../../ui/format";
 
 export interface Member {
   algorithm: Algorithm;
@@ -33,8 +34,12 @@ export const watchable = ({ curves }: AlgorithmInfo) => curves.length > 0;
 /** Makes a run set from outside safe to show, with every default written out, or throws. */
 export function checkRunSet(runSet: RunSet, catalogue: Catalogue, [fewest, most]: [number, number]): RunSet {
   const { title, world, painted, experience, members } = runSet;
-  if (!(members.length >= fewest && members.length <= most)) throw new Error("The number of runs is wrong.");
-  if (!entriesOf(runSet, catalogue).every(watchable)) throw new Error("An algorithm has nothing to watch.");
+  if (!(members.length >= fewest && members.length <= most)) {
+    throw new Error(`It has ${formatQuantity(members.length, "run")}, and this page takes ${fewest} to ${most}.`);
+  }
+  const direct = entriesOf(runSet, catalogue).find((entry) => !watchable(entry));
+  if (direct)
+    throw new Error(`“${direct.title}” has no steps to watch. Use another algorithm, such as value iteration.`);
   const runs = members.map((member) => checkRun({ ...member, world, experience }, catalogue));
   return {
     title: String(title),

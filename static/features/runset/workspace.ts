@@ -49,7 +49,7 @@ export class RunSetWorkspace<
       const example = this.examples.find(({ name }) => name === fragment);
       if (example) return documentOf(example);
       return decodeLink<NamedDocument<Design, View> & { title?: unknown }>(fragment, (content) => ({
-        ...this.check(content),
+        ...this.check({ ...content, view: content.view ?? ({} as View) }),
         name: String(content.title ?? `Shared ${this.kind}`),
       }));
     });

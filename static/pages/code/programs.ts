@@ -23,7 +23,8 @@ type Document = NamedDocument<Program, View>;
 
 function checkProgram({ design, view }: WorkDocument<Program, View>, catalogue: Catalogue) {
   const { algorithm, code, worldTitle } = design;
-  if (!Object.hasOwn(STARTERS, algorithm) || typeof code !== "string") throw new Error("The program is malformed.");
+  if (typeof code !== "string") throw new Error("It has no program.");
+  if (!Object.hasOwn(STARTERS, algorithm)) throw new Error(`This page cannot check a program for “${algorithm}”.`);
   const { world } = checkRun({ world: design.world, algorithm: { name: algorithm } }, catalogue);
   return { design: { algorithm, code, world, worldTitle: String(worldTitle) }, view: view ?? {} };
 }

@@ -52,8 +52,10 @@ export const QUESTION_DEFAULTS: Omit<Question, "kind" | "run"> = {
 /** Only what showing it relies on. Whether it is a valid set is the server's to say. */
 function checkSet(given: ProblemSet): ProblemSet {
   const questions = given.questions.map((question) => ({ ...QUESTION_DEFAULTS, ...question }));
-  if (!questions.every(({ kind, run }) => Object.hasOwn(KINDS, kind) && (run.world || run.mdp)))
-    throw new Error("The set is malformed.");
+  for (const [at, { kind, run }] of questions.entries()) {
+    if (!Object.hasOwn(KINDS, kind)) throw new Error(`Question ${at + 1} is of an unknown kind, “${kind}”.`);
+    if (!(run?.world || run?.mdp)) throw new Error(`Question ${at + 1} has no world.`);
+  }
   return { ...EMPTY_SET, ...given, title: String(given.title ?? EMPTY_SET.title), questions };
 }
 
