@@ -20,8 +20,11 @@ def settle(figure):
     figure.evaluate(
         """async (figure) => {
           figure.scrollIntoView();
-          do await new Promise(requestAnimationFrame);
-          while (figure.querySelector('.waiting, [aria-busy=true]')
+          const deadline = performance.now() + 60_000;
+          do {
+            await new Promise(requestAnimationFrame);
+            if (performance.now() > deadline) throw new Error(`${figure.id} never settled.`);
+          } while (figure.querySelector('.waiting, [aria-busy=true]')
             && !figure.querySelector('.notice'));
         }"""
     )
@@ -219,7 +222,9 @@ def test_tab_stops_at_a_figure_that_has_yet_to_load(revisit):
     figure = page.locator("#figure-1")
     page.locator(".kicker a").focus()
     assert figure.locator(".waiting").count() == 1
-    while not figure.locator(":focus").count():
+    for _ in range(page.locator("a, button, input, select, summary, [tabindex]").count()):
+        if figure.locator(":focus").count():
+            break
         assert page.locator("#figure-2 :focus").count() == 0
         page.keyboard.press("Tab")
     expect(figure.get_by_role("button", name="Reset")).to_be_focused()
