@@ -38,6 +38,7 @@ class DebugReport:
     run: dict[str, Any] | None = None
     at: dict[str, Any] | None = None  # the moment of `run`
     state: int | None = None
+    episode: int | None = None  # of the step that was learned from, counted from 1
 
     def link(self, server: str = SERVER) -> str | None:
         """Opens the fault in the debugger of a running server."""
@@ -50,7 +51,8 @@ class DebugReport:
             "state": self.state,
         }
         fields = self.to_dict()
-        content["finding"] = {k: fields[k] for k in ("message", "arithmetic", "table", "state")}
+        shown = ("message", "arithmetic", "table", "state", "episode")
+        content["finding"] = {name: fields[name] for name in shown}
         if self.table and isinstance(self.table[0], list):
             content["view"] = {"layer": "q", "arrows": "greedy"}
         text = orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)

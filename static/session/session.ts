@@ -38,6 +38,8 @@ export class Session {
   readonly busy = computed(() => this.pending.value > 0);
   /** Set while a move takes long enough to be worth stopping, with the share that is done if that is known. */
   readonly working = signal<{ share?: number } | null>(null);
+  /** If the run is an excerpt of a longer one, the episodes of that which came before. They count on screen only. */
+  readonly earlier = signal(0);
   logs = new Logs();
 
   private readonly goal = signal<Range | null>(null);

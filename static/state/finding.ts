@@ -2,6 +2,7 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Snapshot } from "../api/types";
 import { findingScene, type Side } from "../components/finding/finding";
 import type { Scene, View } from "../components/grid/scene";
+import type { Session } from "../session/session";
 import type { Draft, ViewState } from "./saved";
 import type { Workspace } from "./workspace";
 
@@ -13,8 +14,12 @@ export class OpenFinding {
 
   constructor(
     private readonly workspace: Workspace<Draft, ViewState>,
+    session: Session,
     snapshot: ReadonlySignal<Snapshot | null>,
   ) {
+    effect(() => {
+      session.earlier.value = (this.finding.value?.episode ?? 1) - 1;
+    });
     const update = computed(() => snapshot.value?.clock.update);
     let before: number | undefined;
     effect(() => {

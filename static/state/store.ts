@@ -87,7 +87,7 @@ export class Store {
   ) {
     this.problem = workspace.problem;
     this.history = workspace.history;
-    this.report = new OpenFinding(workspace, this.snapshot);
+    this.report = new OpenFinding(workspace, this.session, this.snapshot);
     this.editor = new RunEditor(this, workspace);
     workspace.onLeave = this.noteMoment;
     workspace.onDesign = (_, opened) => this.load(opened);

@@ -33,6 +33,8 @@ def test_a_bug_is_found_opened_in_the_debugger_and_mended(coding):
     frame = coding.page.locator(".debugger-frame").element_handle().content_frame()
     expect(frame.locator(".finding .yours strong")).to_have_text(str(yours), timeout=PATIENCE)
     expect(frame.locator(".inspector")).to_contain_text(f"= {right}", timeout=PATIENCE)
+    expect(frame.locator(".moment-name")).to_have_text("Episode 355")
+    expect(frame.locator(".inspector .story")).to_contain_text("Episode 355. The agent took")
     coding.click("Close")
 
     coding.write(coding.code.replace("if terminated or truncated:", "if terminated:"))

@@ -63,6 +63,7 @@ def debug_learner(
         False, f"{wrong.describe()} {cause}", wrong.step, list(named), notes, inferred,
         wrong.arithmetic(next(iter(named.values()), None)), table, right_table,
         run=wrong.run(algorithm, problem), at=wrong.moment(), state=wrong.state,
+        episode=wrong.episode,
     )  # fmt: skip
 
 

@@ -37,6 +37,10 @@ class WrongUpdate:
         return int(np.unravel_index(self.entry, self.before.shape)[1])
 
     @property
+    def episode(self) -> int:
+        return int(np.searchsorted(self.recording.starts, self.visit, side="right"))
+
+    @property
     def name(self) -> str:
         copy, state, action = np.unravel_index(self.entry, self.before.shape)
         if not self.fit.rule.by_action:

@@ -19,13 +19,15 @@ export interface Finding {
   table: Table | null;
   right_table?: Table | null;
   state: number | null;
+  /** Of a learner's program, the one that the update came from. */
+  episode?: number | null;
 }
 
 export const SIDES = { table: "Your table", right_table: "The right table" };
 export type Side = keyof typeof SIDES;
 
 /** Makes a link's finding safe to show. */
-export function checkFinding({ message, arithmetic: sums, table, state }: Finding): Finding {
+export function checkFinding({ message, arithmetic: sums, table, state, episode }: Finding): Finding {
   const arithmetic = sums && {
     entry: String(sums.entry),
     right: Number(sums.right ?? NaN),
@@ -38,6 +40,7 @@ export function checkFinding({ message, arithmetic: sums, table, state }: Findin
     arithmetic,
     table: Array.isArray(table) ? table : null,
     state: state === null ? null : Number(state),
+    episode: Number.isInteger(episode) && Number(episode) > 0 ? episode : null,
   };
 }
 

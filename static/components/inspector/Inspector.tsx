@@ -57,6 +57,7 @@ export function Inspector({ session, entry, state, tooFast, latest, onClose, onS
   const current = answer?.snapshot === snapshot && inspection?.state === state && answer.action === action;
   const name = stateName(space, state);
   const made = inspection?.explanation;
+  const earlier = session.earlier.value;
   return (
     <div class="stack inspector">
       <div class="bar inspector-head">
@@ -70,7 +71,7 @@ export function Inspector({ session, entry, state, tooFast, latest, onClose, onS
           <button
             type="button"
             class="link"
-            title={`Update ${formatCount(made.update)}, in ${entry.iteration} ${formatCount(made.iteration)}`}
+            title={`Update ${formatCount(made.update)}, in ${entry.iteration} ${formatCount(earlier + made.iteration)}`}
             onClick={() => onSeek({ unit: "update", count: made.update })}
           >
             Go to this update
@@ -86,14 +87,14 @@ export function Inspector({ session, entry, state, tooFast, latest, onClose, onS
       )}
       {inspection && (
         <div class="stack explanation" aria-busy={!current}>
-          <Arithmetic inspection={inspection} entry={entry} context={context} />
+          <Arithmetic inspection={inspection} entry={entry} context={context} earlier={earlier} />
           <ActionValues
             inspection={inspection}
             entry={entry}
             context={context}
             onPick={entry.table === "q" ? (next) => setPicked({ state, action: next, snapshot }) : undefined}
           />
-          {entry.units.length > 1 && inspection.value !== null && (
+          {entry.units.length > 1 && inspection.value !== null && !earlier && (
             <History inspection={inspection} entry={entry} onSeek={onSeek} />
           )}
         </div>
@@ -109,13 +110,20 @@ interface PartProps {
   onSeek?: (at: Moment) => void;
 }
 
-function Arithmetic({ inspection: { explanation }, entry, context }: Omit<PartProps, "onSeek">) {
+function Arithmetic({
+  inspection: { explanation },
+  entry,
+  context,
+  earlier,
+}: Omit<PartProps, "onSeek"> & { earlier: number }) {
+  // A sample's own text numbers its episode, except in an excerpt.
+  const numbered = explanation.kind === "backup" ? entry.units.length > 1 : earlier > 0;
   return (
     <>
       <p class="story">
-        {explanation.kind === "backup" && entry.units.length > 1 && (
+        {explanation.kind !== "plain" && numbered && (
           <strong>
-            {capitalise(entry.iteration)} {formatCount(explanation.iteration)}.{" "}
+            {capitalise(entry.iteration)} {formatCount(earlier + explanation.iteration)}.{" "}
           </strong>
         )}
         <Prose text={polish(explanation.text)} />

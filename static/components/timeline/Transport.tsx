@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { AlgorithmInfo, Snapshot, Unit } from "../../api/types";
+import type { AlgorithmInfo, Moment, Snapshot, Unit } from "../../api/types";
 import { unitName } from "../../session/catalogue";
 import { type Player, SPEEDS } from "../../session/player";
 import { Select, Slider } from "../../ui/fields";
@@ -105,7 +105,10 @@ function Scrubber({ player, entry, alignment }: Props) {
   }
 
   // The one that the latest update belongs to, as its explanation numbers it.
-  const current = count + Number(!alignment && Boolean(snapshot?.partway));
+  const earlier = sessions[0]?.earlier.value ?? 0;
+  const current = earlier + count + Number(!alignment && Boolean(snapshot?.partway));
+  const goTo = (to: Moment) =>
+    player.seek(to.unit === "iteration" ? { ...to, count: Math.max(to.count - earlier, 0) } : to);
   const stepwise = entry.units.length > 1;
   const counted = `${capitalise(unitName(entry, unit))} ${player.loading.value ? "…" : formatCount(current)}`;
   const moment = stepwise ? counted : count ? "Solved" : "Not solved";
@@ -123,11 +126,7 @@ function Scrubber({ player, entry, alignment }: Props) {
         data-update={snapshot?.clock.update}
         data-status={snapshot?.status}
       >
-        {stepwise ? (
-          <MomentBox text={moment} count={current} names={names} onGo={(to) => player.seek(to)} />
-        ) : (
-          <strong>{moment}</strong>
-        )}
+        {stepwise ? <MomentBox text={moment} count={current} names={names} onGo={goTo} /> : <strong>{moment}</strong>}
         {player.working.value ? (
           <Working player={player} />
         ) : (

@@ -20,7 +20,9 @@ interface Props {
 export function CurvesAndNotes({ store, stacked, onType }: Props & { stacked: boolean }) {
   const entry = store.entry.value;
   const [open, setOpen] = useState(true);
-  const curve = curveOnShow(entry.curves, store.curve.value, store.gridworld.value);
+  // An excerpt knows nothing of the episodes before it.
+  const curves = store.session.earlier.value ? [] : entry.curves;
+  const curve = curveOnShow(curves, store.curve.value, store.gridworld.value);
   const foldable = curve && !stacked;
   return (
     <div class="progress">

@@ -17,7 +17,6 @@ export function FindingCard({ store }: { store: Store }) {
         <p>{polish(message).replaceAll("`", "")}</p>
       </details>
       <Arithmetic of={arithmetic} />
-      {store.entry.value.learns && <p class="small-print">It is replayed alone, so it counts as episode 1 here.</p>}
       {table && <Tabs<Side> label="On the grid" value={side.value} options={SIDES} onChange={setter(side)} />}
     </section>
   );

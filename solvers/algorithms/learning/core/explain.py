@@ -87,7 +87,10 @@ def _story(task: Task, move: Transition | None, imagined: bool, episode: int) ->
     outcome = "ended" if move.successor is None else f"reached {space.name(move.successor)}"
     who = "in its model the agent" if imagined else "the agent"
     took = "was driven" if move.driven else "took" if len(task.world.given) else "chose"
-    return f"In episode {episode:,}, {who} {took} {taken}, got {move.reward:g} and {outcome}."
+    # A lone given episode needs no number, and may be cut from a run in which it had another.
+    is_lone = task.world.given["is_last"].sum() == 1
+    opening = who.capitalize() if is_lone else f"In episode {episode:,}, {who}"
+    return f"{opening} {took} {taken}, got {move.reward:g} and {outcome}."
 
 
 def note_undriven(space: StateSpace, drive: Mapping[int, int], missed: dict[int, int]) -> list[str]:
