@@ -138,15 +138,23 @@ def test_keys_doors_and_coins_are_drawn_and_solved(open_run):
     assert "door A (open)" in lab.words()[0][2]
 
 
-def test_a_long_ring_winds_in_rows_so_that_it_can_be_read_whole(open_lab):
-    ring = {f"s{at}": {"on": [[1, f"s{(at + 1) % 24}", at]]} for at in range(24)}
-    lab = open_lab(link({"gamma": 0.5, "transitions": ring}))
+@pytest.mark.parametrize(
+    ("screen", "moves"),
+    [(LAPTOP, {"on": 1}), (PHONE, {"left": -1, "right": 1})],
+    ids=["one way on a laptop", "two ways on a phone"],
+)
+def test_a_long_ring_winds_in_rows_so_that_it_can_be_read_whole(open_lab, screen, moves):
+    ring = {
+        f"s{at}": {name: [[1, f"s{(at + by) % 24}", at]] for name, by in moves.items()}
+        for at in range(24)
+    }
+    lab = open_lab(link({"gamma": 0.5, "transitions": ring}), **screen)
     boxes = lab.page.locator(".mdp-sheet button").evaluate_all(
         "(all) => all.map((one) => one.getBoundingClientRect().toJSON())"
     )
     frame = lab.page.locator(".mdp-frame").bounding_box()
-    assert len(boxes) == 48
-    assert node(lab, "State s0").bounding_box()["width"] > 25
+    assert len(boxes) == 24 * (1 + len(moves))
+    assert node(lab, "State s0").bounding_box()["width"] > 32
     for box in boxes:
         assert 0 <= box["x"] - frame["x"] <= frame["width"] - box["width"]
         assert 0 <= box["y"] - frame["y"] <= frame["height"] - box["height"]

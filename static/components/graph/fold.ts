@@ -3,7 +3,7 @@ import type { Point } from "../grid/shapes";
 import type { Edge, Layout, Node } from "./layout";
 
 /** How far a line swings out between two rows, as a share of the way down. */
-const SWING = 0.2;
+const SWING = 0.12;
 const CLEARANCE = 4;
 
 /** Where each row begins along the layout: about evenly, and never through a node or a label. */
@@ -16,8 +16,14 @@ function beginningsOf({ nodes, edges, width }: Layout, rows: number): number[] {
   return [...new Set(Array.from({ length: rows }, (_, row) => nearest((row * width) / rows)))];
 }
 
-/** Of a left-to-right layout. Every second row is turned half round, so that lines do not cross at the turns. */
-export function folded(layout: Layout, rows: number): Layout {
+/** A left-to-right layout in two rows and more, until it is about twice as tall as wide. */
+export function foldings(layout: Layout, headroom: number): Layout[] {
+  const most = Math.ceil(Math.sqrt((2 * layout.width) / layout.height));
+  return Array.from({ length: Math.max(most - 1, 1) }, (_, more) => folded(layout, 2 + more, headroom));
+}
+
+/** Every second row is turned half round, so that lines do not cross at the turns. */
+function folded(layout: Layout, rows: number, headroom: number): Layout {
   const { height } = layout;
   const beginnings = beginningsOf(layout, rows);
   const rowOf = (x: number) => beginnings.findLastIndex((beginning) => beginning <= x);
@@ -31,7 +37,7 @@ export function folded(layout: Layout, rows: number): Layout {
 
   const place = ([x, y]: Point, row = rowOf(x)): Point => [
     turns[row] + (-1) ** row * (x - beginnings[row]) - left,
-    row * height + (row % 2 ? height - y : y),
+    headroom + row * height + (row % 2 ? height - y : y),
   ];
 
   function moved<Box extends { x: number; y: number }>(box: Box): Box {
@@ -62,5 +68,5 @@ export function folded(layout: Layout, rows: number): Layout {
     };
   });
   const width = Math.max(...turns) + margin - left;
-  return { width, height: beginnings.length * height, downward: false, nodes: [...nodes.values()], edges };
+  return { width, height: headroom + beginnings.length * height, downward: false, nodes: [...nodes.values()], edges };
 }

@@ -4,7 +4,7 @@ import { type Action, formatChance, type Graph, isTerminal, type Outcome, type P
 import { formatSigned, shortened } from "../../ui/format";
 import { fontLoaded, TEXT_FONT } from "../../ui/theme";
 import type { Point } from "../grid/shapes";
-import { folded } from "./fold";
+import { foldings } from "./fold";
 
 export const FONT = { state: 15, value: 14, action: 13, label: 13, line: 16 };
 /** The length of the arrow that marks a start. */
@@ -99,15 +99,19 @@ function positionOf({ outcomes }: Action, own: number, positions: Map<string, nu
 
 type Dagre = typeof import("@dagrejs/dagre");
 
-function layOut(dagre: Dagre, graph: Graph, downward: boolean): Layout {
-  const drawing = new dagre.graphlib.Graph({ multigraph: true });
-  const margin = START_ARROW + 6;
+/** dagre's gaps. A layout that is to be folded is short of room, and gets its margins afterwards. */
+function gapsOf(graph: Graph, downward: boolean, tight: boolean) {
   // A wide fan of actions is packed closely, and needs more length to spread in.
   const fan = Math.max(4, ...graph.map(({ actions }) => actions.length));
-  const ranksep = (downward ? 30 : 40) + Math.min(fan - 4, 8) * 7;
-  const [nodesep, edgesep] = fan > 4 ? [12, 4] : downward ? [22, 18] : [44, 30];
-  const gaps = { nodesep, edgesep, ranksep };
-  drawing.setGraph({ rankdir: downward ? "TB" : "LR", ...gaps, marginx: margin, marginy: margin });
+  const ranksep = (tight ? 20 : downward ? 30 : 40) + Math.min(fan - 4, 8) * 7;
+  const [nodesep, edgesep] = fan > 4 ? [12, 4] : downward || tight ? [22, 18] : [44, 30];
+  const margin = tight ? 12 : START_ARROW + 6;
+  return { nodesep, edgesep, ranksep, marginx: margin, marginy: margin };
+}
+
+function layOut(dagre: Dagre, graph: Graph, downward: boolean, tight = false): Layout {
+  const drawing = new dagre.graphlib.Graph({ multigraph: true });
+  drawing.setGraph({ rankdir: downward ? "TB" : "LR", ...gapsOf(graph, downward, tight) });
   const positions = positionsOf(graph);
   const placed = new Map<Node, { id: string; position: number }>();
   function add(place: Place, text: string, size: Size, position: number): Node {
@@ -168,7 +172,7 @@ function layOut(dagre: Dagre, graph: Graph, downward: boolean): Layout {
 }
 
 const dagre = signal<Dagre | null>(null);
-const layouts = new WeakMap<Graph, { across: Layout; down: Layout; inRows: Layout[] }>();
+const layouts = new WeakMap<Graph, { across: Layout; down: Layout; inRows?: Layout[] }>();
 
 /** The library is fetched when the first graph is shown. */
 export async function loadLayout(): Promise<void> {
@@ -186,16 +190,13 @@ export const scaleToFit = (layout: Size, room: Size) =>
 export function layoutOf(graph: Graph, room: Size): Layout | null {
   const library = dagre.value;
   if (!library) return null;
-  const { across, down, inRows } = layouts.get(graph) ?? {
-    across: layOut(library, graph, false),
-    down: layOut(library, graph, true),
-    inRows: [],
-  };
-  if (fontLoaded.value) layouts.set(graph, { across, down, inRows });
+  const made = layouts.get(graph) ?? { across: layOut(library, graph, false), down: layOut(library, graph, true) };
+  if (fontLoaded.value) layouts.set(graph, made);
+  const { across, down } = made;
   const scaleOf = (layout: Layout) => Math.min(scaleToFit(layout, room), 1);
   const straight = scaleOf(down) > scaleOf(across) * 1.15 ? down : across;
-  const rows = Math.round(Math.sqrt((across.width / across.height) * (room.height / room.width)));
-  if (scaleOf(straight) >= SMALL_SCALE || !(rows > 1 && rows <= graph.length)) return straight;
-  inRows[rows] ??= folded(across, rows);
-  return scaleOf(inRows[rows]) > scaleOf(straight) * 1.3 ? inRows[rows] : straight;
+  if (scaleOf(straight) >= SMALL_SCALE || across.width < 2 * across.height) return straight;
+  made.inRows ??= foldings(layOut(library, graph, false, true), START_ARROW);
+  const best = made.inRows.reduce((one, other) => (scaleOf(other) > scaleOf(one) ? other : one));
+  return scaleOf(best) > scaleOf(straight) * 1.3 ? best : straight;
 }
