@@ -1,7 +1,5 @@
 """Puts the application together."""
 
-import ctypes
-import platform
 import signal
 import sys
 import threading
@@ -32,13 +30,11 @@ from bellmanlab.app.routes import (
     studies,
 )
 from bellmanlab.app.scheduler import Scheduler
-from bellmanlab.app.settings import MEGABYTE, Settings
+from bellmanlab.app.settings import Settings
 from bellmanlab.solvers.exact import sharing
+from bellmanlab.solvers.runtime.heap import reuse_freed_memory
 
 ROUTERS = (runs, studies, catalogues, homework, sets, files, socket, health, pages, lessons, code)
-# All threads share one heap, which holds blocks up to 32 MB and keeps 256 MB of them when free.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
-MALLOC_OPTIONS = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 32 * MEGABYTE, M_TRIM_THRESHOLD: 256 * MEGABYTE}
 
 
 def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:
@@ -85,13 +81,6 @@ def create_app(settings: Settings | None = None, warm: bool = True) -> FastAPI:
 
 async def refusal(_: Request, error: Exception) -> Response:
     return ErrorResponse.of(error).response()
-
-
-def reuse_freed_memory() -> None:
-    """Fresh pages cost a large solve a third of its time, and each long job has a new thread."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in MALLOC_OPTIONS.items():
-            ctypes.CDLL(None).mallopt(option, value)
 
 
 def take_over_process(scheduler: Scheduler) -> None:

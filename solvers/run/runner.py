@@ -6,6 +6,7 @@ import numpy as np
 
 from bellmanlab.solvers.algorithms.clock import UNITS, UPDATE, Moment, Unit, limit_on
 from bellmanlab.solvers.runtime.arrays import Ints
+from bellmanlab.solvers.runtime.heap import expect_large_arrays
 from bellmanlab.solvers.runtime.pacing import stopping_point
 
 from .segment import Segment
@@ -13,6 +14,8 @@ from .snapshot import Snapshot
 
 _SLICE_SECONDS = 0.003
 _FIRST_SLICE = 4096
+
+expect_large_arrays()
 
 
 class Runner:
