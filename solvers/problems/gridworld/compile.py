@@ -157,7 +157,8 @@ def _directions(world: World, slips: Floats) -> tuple[Ints, Floats]:
             return [other for other in intended if other != direction]
         return [(columns, -rows), (-columns, rows)] if rows or columns else []
 
-    alternatives = [slips_from(direction) if slips.any() else [] for direction in intended]
+    can_slip = slips.any()
+    alternatives = [slips_from(direction) if can_slip else [] for direction in intended]
     directions = list(dict.fromkeys(intended + [way for ways in alternatives for way in ways]))
     probability = np.zeros((len(slips), len(intended), len(directions)))
     for action, ways in enumerate(alternatives):

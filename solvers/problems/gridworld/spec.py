@@ -117,7 +117,7 @@ class World(Description):
     @classmethod
     def _refuse_huge(cls, rows: Any) -> Any:
         if isinstance(rows, list):
-            cells = sum(max(len(row), 1) if isinstance(row, str | list) else 1 for row in rows)
+            cells = sum(len(row) or 1 if isinstance(row, (str, list)) else 1 for row in rows)
             if cells > LIMITS.max_cells:
                 raise TooLarge(f"It has {cells:,} cells; the limit is {LIMITS.max_cells:,}.")
         return rows
