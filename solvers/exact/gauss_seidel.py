@@ -8,12 +8,27 @@ from bellmanlab.solvers.mdp.model import MDP
 from bellmanlab.solvers.mdp.transitions import grid_model
 from bellmanlab.solvers.runtime.arrays import Flags, Floats, Indices
 
-from .gauss_seidel_kernels import ALLOWED, BLOCK, FIRST_STALE, Readers, Sweeps, advance, renumber
+from .gauss_seidel_kernels import (
+    ALLOWED,
+    BLOCK,
+    FIRST_STALE,
+    MOST_RELAXATION,
+    Block,
+    Readers,
+    Sweeps,
+    advance,
+    find_relaxation,
+    list_reads,
+    renumber,
+)
 
 _ENDED, _LOST = 0, 1
 _PRODUCTS_A_SLICE = 3_200_000
 # How much longer than the shortest path an episode is expected to be, at worst.
 _DETOURS = 4
+# Over-relaxing amplifies changes below this many times the rounding error, which are noise. And it
+# overshoots after those above the worth of this many steps, which take long to undo.
+_NOISY, _SMALL_STEPS = 1000, 6
 
 
 def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Floats, float, int]:
@@ -26,32 +41,37 @@ def sweep_outward(mdp: MDP, losing: Flags | None, tolerance: float) -> tuple[Flo
         return np.zeros(mdp.size), 0, 0
     if horizon(mdp, 0, 0) == np.inf:
         return np.zeros(mdp.size), np.inf, 0
-    walk, lowest = _choose_walk(mdp)
-    # States that reach no goal depend on no state that does, so they come first.
-    cut_off = np.flatnonzero(solvable & ~walk.reached).astype(np.uint32)
-    order = np.concatenate([cut_off, walk.order[solvable.take(walk.order)]])
+    usual_reward = _usual_reward(mdp)
+    walk, lowest = _choose_walk(mdp, usual_reward)
     number = np.full(mdp.size, _ENDED, np.uint32)
     if losing is not None:
         number[losing] = _LOST
-    sweeps = _prepare(mdp, order, walk.distance, number, lowest)
+    sweeps = _prepare(mdp, solvable, walk, number)
+    largest_reward = np.abs(mdp.reward).max()
+    # Rounding error grows with the values, and a threshold below it might never be met.
+    rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, largest_reward)
+    overshoot = 1.0
+    if tolerance / horizon(mdp, lowest, 0) > _NOISY * rounding:
+        worth_of_a_step = abs(usual_reward) + (1 - mdp.gamma) * largest_reward
+        overshoot = _over_relax(sweeps, _SMALL_STEPS * worth_of_a_step)
+    values, backups, threshold = sweeps.values[BLOCK:], 0, np.inf
+    values[:], sweeps.values[_LOST] = lowest, -HUGE
 
     # It gives way to linear solves once it has cost about what they would. A choice needs several.
-    budget = (100_000 + 3 * len(order) ** 1.5) * (6 if mdp.action_count > 1 else 1)
-    values, backups, threshold = sweeps.values[BLOCK:], 0, np.inf
-    # Rounding error grows with the values, and a threshold below it might never be met.
-    rounding = 4 * EPSILON * max(abs(lowest) / _DETOURS, np.abs(mdp.reward).max())
+    budget = (100_000 + 3 * len(values) ** 1.5) * (6 if mdp.action_count > 1 else 1)
     while True:
-        threshold = min(threshold / 2, max(0.9 * tolerance / horizon(mdp, lowest, 0), rounding))
+        allowed = 0.9 * tolerance / horizon(mdp, lowest, 0) / overshoot
+        threshold = min(threshold / 2, max(allowed, rounding))
         backups += _settle(sweeps, threshold, budget - backups)
         lowest, rounding = values.min(), 4 * EPSILON * max(values.max(), -values.min())
-        residual = threshold + rounding
+        residual = overshoot * threshold + rounding
         error = float(residual * horizon(mdp, lowest, residual)) if backups < budget else np.inf
         if error <= tolerance or threshold <= rounding or backups >= budget:
             break
     if not tolerance and error < np.inf and TIE * np.abs(values).min() < 16 * threshold:
         # Small values have digits below the rounding error of large ones.
         backups += _settle(sweeps, 0.0, budget / 6)
-    return sweeps.values.take(number), error, -(-backups // len(order))
+    return sweeps.values.take(number), error, -(-backups // len(values))
 
 
 def _settle(sweeps: Sweeps, threshold: float, budget: float) -> int:
@@ -79,12 +99,15 @@ def horizon(mdp: MDP, lowest: float, residual: float) -> float:
     return min(paid_for, 1 / (1 - mdp.gamma)) if mdp.gamma < 1 else paid_for
 
 
-def _choose_walk(mdp: MDP) -> tuple[graph.Walk, float]:
-    """A walk from the endings worth heading for, and the value of being too far from them all."""
+def _usual_reward(mdp: MDP) -> float:
     model, states = mdp.model, mdp.active_states
     sample = model.pattern[states[:: 1 + len(states) // 64]]
-    usual_reward = float(np.sort(model.expected_reward[sample].max(axis=1))[len(sample) // 2])
-    walk = graph.walk_from_goals(mdp)
+    return float(np.sort(model.expected_reward[sample].max(axis=1))[len(sample) // 2])
+
+
+def _choose_walk(mdp: MDP, usual_reward: float) -> tuple[graph.Walk, float]:
+    """A walk from the endings worth heading for, and the value of being too far from them all."""
+    model, walk = mdp.model, graph.walk_from_goals(mdp)
     steps = 1 + int(walk.distance[walk.order[-1]]) if len(walk.order) > 1 else mdp.size
     lowest = usual_reward * (1 / (1 - mdp.gamma) if mdp.gamma < 1 else steps * _DETOURS)
     # Where the goal is far, ending anywhere may beat paying for the way.
@@ -95,25 +118,47 @@ def _choose_walk(mdp: MDP) -> tuple[graph.Walk, float]:
     return walk, lowest
 
 
-def _prepare(mdp: MDP, order: Indices, distance: Indices, number: Indices, start: float) -> Sweeps:
+def _prepare(mdp: MDP, solvable: Flags, walk: graph.Walk, number: Indices) -> Sweeps:
+    """Put the solvable states in the order of the walk, and write their places in `number`."""
+    # States that reach no goal depend on no state that does, so they come first.
+    cut_off = np.flatnonzero(solvable & ~walk.reached).astype(np.uint32)
+    order = np.concatenate([cut_off, walk.order[solvable.take(walk.order)]])
     count, slots = BLOCK + len(order), mdp.model.successor.shape[1]
-    blocks, entries = -(-count // BLOCK), count * slots
     successor, pattern = np.empty((count, slots), np.uint32), np.empty(count, np.uint32)
-    sweeps = Sweeps(
-        model=grid_model(successor, pattern, *_without_stays(mdp), mdp.model.active, 1),
-        values=np.full(count, start),
-        distance=np.insert(distance[order[::BLOCK]] + np.uint32(1), 0, 0),  # UNREACHED wraps to 0
-        # Sized for the worst case; pages that are never touched cost nothing.
-        readers=Readers(
-            np.zeros(blocks, np.uint32), np.empty(entries, np.uint32), np.empty(entries, np.uint32)
-        ),
-        stale=np.zeros(blocks, np.bool_),
-        drift=np.zeros(blocks),
+    model = grid_model(successor, pattern, *_without_stays(mdp), mdp.model.active, 1)
+    distance = np.zeros(1 + len(order[::BLOCK]), np.uint32)
+    distance[1:] = walk.distance[order[::BLOCK]] + np.uint32(1)  # UNREACHED wraps to 0
+    renumber(mdp.model, order, distance, number, model)
+    return Sweeps(
+        model,
+        values=np.zeros(count),
+        relaxation=np.zeros(count, np.float32),
+        blocks=Block.zeros(len(distance)),
+        distance=distance,
+        stale=np.zeros(len(distance), np.bool_),
+        readers=_find_readers(successor, len(distance)),
         progress=np.array([1, 1, 0, 0]),
     )
-    sweeps.values[_ENDED], sweeps.values[_LOST], sweeps.readers.block[0] = 0, -HUGE, 0
-    renumber(mdp.model, order, number, sweeps)
-    return sweeps
+
+
+def _find_readers(successor: Indices, blocks: int) -> Readers:
+    # Sized for the worst case; pages that are never touched cost nothing.
+    reads = np.empty(successor.size + blocks, np.int64)
+    reads = np.sort(reads[: list_reads(successor, np.zeros(blocks, np.uint32), reads)])
+    first = reads.searchsorted(np.arange(blocks + 1) << 32)
+    return Readers(first.astype(np.uint32), reads.astype(np.uint32))
+
+
+def _over_relax(sweeps: Sweeps, small_change: float) -> float:
+    """Turn it on, and give the residual that it may leave, as a multiple of the threshold."""
+    model = sweeps.model
+    unpaid = np.where(model.expected_reward > -np.inf, 0, -np.inf)
+    chances = model.by_slot(model.probability)
+    model = grid_model(model.successor, model.pattern, chances, unpaid, model.active, 1)
+    find_relaxation(sweeps._replace(model=model))
+    sweeps.blocks["change"], sweeps.blocks["small_change"] = np.inf, small_change
+    # A value is off its backup by its own relaxation, and its successors move further by theirs.
+    return 1 + 2 * MOST_RELAXATION
 
 
 def _without_stays(mdp: MDP) -> tuple[Floats, Floats]:

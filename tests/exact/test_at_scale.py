@@ -52,6 +52,32 @@ def test_sweeps_and_linear_solves_agree_at_gamma_one(family):
     assert np.abs(values - direct.values)[finite].max() <= error <= 1e-6
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_over_relaxed_sweeps_stay_within_their_bound(seed):
+    """A loose tolerance stops them while they still overshoot."""
+    chance = np.random.default_rng(seed)
+    rules = {
+        "gamma": chance.choice([0.5, 0.9, 0.999]),
+        "slip": chance.choice([0.1, 0.33, 0.6]),
+        "step_reward": chance.choice([-1, -0.04, 0, 0.01]),
+    }
+    mdp = compiled(list(FAMILIES.values())[seed % 4](40, seed) | rules)
+    if seed % 3 == 0:
+        mdp = mdp.following(np.full((mdp.size, 4), 0.25))
+    truth = solve_exactly(mdp, direct=True).values
+    for tolerance in (0.1, 1e-4):
+        values, error, _ = sweep_outward(mdp, None, tolerance)
+        assert np.abs(values - truth).max() <= error
+        assert error <= tolerance or (seed % 3 == 0 and error == np.inf)  # a random walk is slow
+
+
+def test_over_relaxation_saves_sweeps_in_wind(monkeypatch):
+    mdp = compiled(FAMILIES["wind"](SIDE, 5) | {"gamma": 0.99})
+    relaxed = sweep_outward(mdp, None, 1e-6)[2]
+    monkeypatch.setattr("bellmanlab.solvers.exact.gauss_seidel._SMALL_STEPS", 0)
+    assert relaxed < 0.85 * sweep_outward(mdp, None, 1e-6)[2]
+
+
 @pytest.mark.parametrize("side", [45, 120])
 @pytest.mark.parametrize(("gamma", "step_reward"), [(0.9, 0), (0.99, -1), (1, -0.04)])
 def test_ties_on_the_diagonal_of_a_slippery_square(side, gamma, step_reward):
