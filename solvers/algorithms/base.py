@@ -88,7 +88,7 @@ def initial_table(
         table = np.full(shape, float(value))
     if by_action:
         table[~mdp.available] = -np.inf
-    table[~mdp.model.active] = 0
+    table[np.flatnonzero(~mdp.model.active)] = 0  # A mask of scattered walls is slower.
     return table
 
 

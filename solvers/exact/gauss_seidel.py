@@ -5,6 +5,7 @@ import numpy as np
 from bellmanlab.solvers.mdp import graph
 from bellmanlab.solvers.mdp.backup import EPSILON, HUGE, TIE
 from bellmanlab.solvers.mdp.model import MDP
+from bellmanlab.solvers.mdp.renumbering import copy_grid
 from bellmanlab.solvers.mdp.transitions import grid_model
 from bellmanlab.solvers.runtime.arrays import Flags, Floats, Indices
 
@@ -19,7 +20,7 @@ from .gauss_seidel_kernels import (
     advance,
     find_relaxation,
     list_reads,
-    renumber,
+    number_states,
 )
 
 _ENDED, _LOST = 0, 1
@@ -128,7 +129,8 @@ def _prepare(mdp: MDP, solvable: Flags, walk: graph.Walk, number: Indices) -> Sw
     model = grid_model(successor, pattern, *_without_stays(mdp), mdp.model.active, 1)
     distance = np.zeros(1 + len(order[::BLOCK]), np.uint32)
     distance[1:] = walk.distance[order[::BLOCK]] + np.uint32(1)  # UNREACHED wraps to 0
-    renumber(mdp.model, order, distance, number, model)
+    number_states(order, distance, number)
+    copy_grid(mdp.model, number, model)  # Those left out land in block 0, which is never swept.
     return Sweeps(
         model,
         values=np.zeros(count),

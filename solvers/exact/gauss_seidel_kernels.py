@@ -57,19 +57,13 @@ class Sweeps(NamedTuple):
 
 
 @kernel
-def renumber(model: Model, order: Indices, distance: Indices, number: Indices, copy: Model) -> None:
-    """Copy the states in `order`, so that a sweep reads memory in sequence."""
+def number_states(order: Indices, distance: Indices, number: Indices) -> None:
     for block in range(1, len(distance)):
         first = block * BLOCK
         # A backup must wait if it reads the one before it, so states equally far are spread out.
         is_level = block + 1 < len(distance) and distance[block] == distance[block + 1]
         for k, state in enumerate(order[first - BLOCK : first]):
             number[state] = first + (k % 8 * 8 + k // 8 if is_level else k)
-    for old in range(len(number)):
-        new = number[old]  # Those left out land in block 0, which is never swept.
-        copy.pattern[new] = model.pattern[old]
-        for slot in range(model.successor.shape[1]):
-            copy.successor[new, slot] = number[model.successor[old, slot]]
 
 
 @kernel

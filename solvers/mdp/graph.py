@@ -1,8 +1,6 @@
 """Questions of what can reach what, which need no values."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +8,12 @@ from bellmanlab.solvers.runtime.arrays import Flags, Indices, Ints
 from bellmanlab.solvers.runtime.jit import inline, kernel
 from bellmanlab.solvers.runtime.memory import prefetch
 
-from .model import MDP
+from .model import MDP, once_per_mdp
 from .transitions import Model, chance_of, outcomes, successor_of
 
 UNREACHED = 2**32 - 1
 OUTSIDE = -1
 _EVERY_ACTION = np.zeros((0, 0), np.bool_)
-
-Found = TypeVar("Found")
 
 
 class Predecessors(NamedTuple):
@@ -36,18 +32,7 @@ class Walk(NamedTuple):
         return self.distance < np.uint32(UNREACHED)
 
 
-def _once_per_mdp(find: Callable[[MDP], Found]) -> Callable[[MDP], Found]:
-    found: WeakKeyDictionary[MDP, Found] = WeakKeyDictionary()
-
-    def remembered(mdp: MDP) -> Found:
-        if mdp not in found:
-            found[mdp] = find(mdp)
-        return found[mdp]
-
-    return remembered
-
-
-@_once_per_mdp
+@once_per_mdp
 def predecessors(mdp: MDP) -> Predecessors:
     return _find_predecessors(mdp, _EVERY_ACTION)
 
@@ -64,7 +49,7 @@ def _find_predecessors(mdp: MDP, allowed: Flags) -> Predecessors:
     return found
 
 
-@_once_per_mdp
+@once_per_mdp
 def walk_from_goals(mdp: MDP) -> Walk:
     return walk_back(mdp, None, mdp.goals)
 

@@ -1,7 +1,9 @@
 """The one model that every solver reads: transitions, starts and the names of things."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from .transitions import COUNT, Model, expected_by_slot, grid_model, table_model
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+Found = TypeVar("Found")
 
 
 class Transition(NamedTuple):
@@ -198,3 +202,14 @@ class MDP:
         successor, active = matrix.indices.astype(np.uint32), self.model.active
         model = table_model(first, count, matrix.data, successor, expected, active, self.gamma)
         return replace(self, model=model, outcome_reward=None)
+
+
+def once_per_mdp(find: Callable[[MDP], Found]) -> Callable[[MDP], Found]:
+    found: WeakKeyDictionary[MDP, Found] = WeakKeyDictionary()
+
+    def remembered(mdp: MDP) -> Found:
+        if mdp not in found:
+            found[mdp] = find(mdp)
+        return found[mdp]
+
+    return remembered

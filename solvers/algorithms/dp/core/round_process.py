@@ -32,13 +32,18 @@ class RoundProcess(SweepProcess):
         super().__init__(task, policy_evaluation, initial, in_place)
         self.classes = self.truth.classes if self.mdp.gamma == 1 else None
         self.sweeps, self.given_policy, self.policy = sweeps, policy.copy(), policy
-        self.planner = self.planner._replace(pi=policy)
         # Finer than the run's own test needs, so that a stable policy soon passes it.
         self.progress.theta = task.tolerance * max(1 - self.mdp.gamma, 1e-4) / 2
         self.round = RoundProgress.new(repaired=repair(self.mdp, self.classes, policy))
+        self.planner = self.planner._replace(pi=policy.take(self.order, axis=0))
         self.changed = np.zeros(self.mdp.size, np.bool_)
         may_rest = self.classes.loop != OUTSIDE if self.classes else self.changed.copy()
         self.rounds = Rounds(self.round, self.table.copy(), self.changed, may_rest, sweeps or 0)
+
+    def load(self) -> None:
+        super().load()
+        if self.sweeps is not None:
+            self.planner.pi[:] = self.policy.take(self.order, axis=0)
 
     def evaluate(self, until: Ints) -> bool:
         """Make updates, unless an improvement is due. Tells whether it made any."""
@@ -77,6 +82,7 @@ class RoundProcess(SweepProcess):
                 self.table[resting] = 0  # sweeps around a free loop would never get there
         self.changed[:] = (policy != self.policy).any(axis=1) & self.mdp.has_choice
         self.policy[:] = policy
+        self.load()
         count_round(self.planner, self.rounds, self.log.reserve(self.clock[ITERATION] + 1))
         finite = np.isfinite(values)
         residual = float(np.abs(best[finite] - values[finite]).max())
@@ -98,6 +104,7 @@ class RoundProcess(SweepProcess):
         self.round.first_sweep = self.clock[SWEEP]
         self.round.repaired = repair(self.mdp, self.classes, self.policy)
         self.rounds.old_V[:] = self.table
+        self.load()
 
     def following(self) -> Floats:
         return self.policy

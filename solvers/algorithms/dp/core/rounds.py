@@ -25,6 +25,8 @@ class RoundProgress(Record):
 
 
 class Rounds(NamedTuple):
+    """Its tables go by the MDP's own numbers."""
+
     progress: RoundProgress
     old_V: Floats  # as the round began
     changed: Flags  # [state]: by the last improvement
@@ -65,12 +67,12 @@ def run_rounds(planner: Planner, rounds: Rounds, theta: float, check_at: int, lo
 def _residual_if_stable(planner: Planner, rounds: Rounds) -> float:
     """The most that a backup would change a value; -1 if the policy may not be greedy."""
     residual = 0.0
-    for state in planner.states:
+    for state in range(len(planner.states)):
         best, own = best_value(planner.model, planner.V, state), -np.inf
         for action in range(planner.pi.shape[1]):
             if planner.pi[state, action] == 1:
                 own = action_value(planner.model, planner.V, state, action)
-        if own < best - TIE * abs(best) or (rounds.may_rest[state] and best <= 0):
+        if own < best - TIE * abs(best) or (rounds.may_rest[planner.states[state]] and best <= 0):
             return -1
         residual = max(residual, abs(best - planner.V[state]))
     return residual
@@ -79,9 +81,9 @@ def _residual_if_stable(planner: Planner, rounds: Rounds) -> float:
 @kernel
 def count_round(planner: Planner, rounds: Rounds, log: Floats) -> None:
     clock, change = planner.clock, 0.0
-    for state in range(len(planner.V)):
-        change = max(change, abs(planner.V[state] - rounds.old_V[state]))
-        rounds.old_V[state] = planner.V[state]
+    for state in range(len(planner.table)):
+        change = max(change, abs(planner.table[state] - rounds.old_V[state]))
+        rounds.old_V[state] = planner.table[state]
     clock[UPDATE] += 1
     clock[STEP] += len(planner.states)
     clock[PHASE] += 1

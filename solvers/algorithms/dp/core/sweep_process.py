@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from bellmanlab.solvers.mdp.backup import EPSILON
+from bellmanlab.solvers.mdp.renumbering import active_first
 from bellmanlab.solvers.runtime.arrays import Flags, Floats, Ints
 from bellmanlab.solvers.runtime.errors import InputError
 
@@ -46,13 +47,16 @@ class SweepProcess(PlanningProcess):
         super().__init__(task, _values_of(q, task.policy) if len(q) else initial)
         self.sweep, self.progress = sweep, SweepProgress.new()
         self.inherited = np.zeros(self.mdp.size, np.bool_)  # values that were found before an edit
+        model, self.order, self.number = active_first(self.mdp)
+        values = self.table.take(self.order)
         self.planner = Planner(
-            model=self.mdp.model._replace(scratch=self.mdp.model.scratch.copy()),
+            model=model._replace(scratch=model.scratch.copy()),
             states=self.mdp.active_states,
-            V=self.table,
-            old_V=self.table if in_place else self.table.copy(),
-            Q=q,
-            pi=_NO_TABLE if task.policy is None else task.policy,
+            table=self.table,
+            V=values,
+            old_V=values if in_place else np.zeros(len(values)),
+            Q=q.take(self.order, axis=0) if len(q) else q,
+            pi=_NO_TABLE if task.policy is None else task.policy.take(self.order, axis=0),
             in_place=in_place,
             progress=self.progress,
             clock=self.clock,
@@ -69,6 +73,10 @@ class SweepProcess(PlanningProcess):
         elif np.isinf(self.truth.values).any():
             small_change = np.inf
         self.watch = np.array([small_change, np.inf, 0])
+
+    def load(self) -> None:
+        """Give the planner what was changed from outside it."""
+        self.planner.V[:] = self.table.take(self.order)
 
     def _can_converge(self) -> bool:
         """A capped run returns its k-th table, which is finite even if the true values are not."""
@@ -158,20 +166,28 @@ class SweepProcess(PlanningProcess):
             own["old_V"] = self.planner.old_V
         return super().arrays() | own | {"inherited": self.inherited}
 
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        self.load()
+
     def carry_on(self, previous: Self) -> None:
         super().carry_on(previous)
         self.inherited[:] = previous.known() & previous.mdp.model.active
         if len(self.planner.Q) and len(previous.planner.Q):
             kept = self.mdp.available & previous.mdp.available
-            self.planner.Q[kept] = previous.planner.Q[kept]
+            self.planner.Q[:] = np.where(kept, previous._own_q(), self._own_q())[self.order]
+        self.load()
+
+    def _own_q(self) -> Floats:
+        return self.planner.Q.take(self.number, axis=0)
 
     def q(self) -> Floats:
         if not len(self.planner.Q):
             return super().q()
         if not self._shows_truth():
-            return self.planner.Q
+            return self._own_q()
         ahead = super().q()
-        return np.where(np.isinf(ahead), ahead, self.planner.Q)
+        return np.where(np.isinf(ahead), ahead, self._own_q())
 
     def updated_at(self, state: int, action: int | None) -> int:
         states, progress = self.mdp.active_states, self.progress
@@ -181,7 +197,7 @@ class SweepProcess(PlanningProcess):
         return int(progress.last_end and progress.last_end - len(states) + position + 1)
 
     def backup_source(self) -> Floats | None:
-        return (self.planner.old_V if self.progress.position else self.table).copy()
+        return (self.planner.old_V if self.progress.position else self.planner.V).take(self.number)
 
     def known(self) -> Flags:
         if self.clock[SWEEP]:
