@@ -19,7 +19,7 @@ from .gauss_seidel_kernels import (
     Sweeps,
     advance,
     find_relaxation,
-    list_reads,
+    list_readers,
     number_states,
 )
 
@@ -145,10 +145,10 @@ def _prepare(mdp: MDP, solvable: Flags, walk: graph.Walk, number: Indices) -> Sw
 
 def _find_readers(successor: Indices, blocks: int) -> Readers:
     # Sized for the worst case; pages that are never touched cost nothing.
-    reads = np.empty(successor.size + blocks, np.int64)
-    reads = np.sort(reads[: list_reads(successor, np.zeros(blocks, np.uint32), reads)])
-    first = reads.searchsorted(np.arange(blocks + 1) << 32)
-    return Readers(first.astype(np.uint32), reads.astype(np.uint32))
+    most = successor.size + blocks
+    readers = Readers(np.zeros(blocks + 1, np.uint32), np.empty(most, np.uint32))
+    list_readers(successor, np.zeros(blocks, np.uint32), np.empty((most, 2), np.uint32), readers)
+    return readers
 
 
 def _over_relax(sweeps: Sweeps, small_change: float) -> float:

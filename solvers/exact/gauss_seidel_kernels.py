@@ -67,18 +67,24 @@ def number_states(order: Indices, distance: Indices, number: Indices) -> None:
 
 
 @kernel
-def list_reads(successor: Indices, latest_reader: Indices, reads: Ints) -> int:
-    """Fill `reads` with a block in the high half and its reader in the low, and count them."""
+def list_readers(successor: Indices, latest: Indices, reads: Indices, readers: Readers) -> None:
+    """Lists which block reads which, then sorts that by counting. `latest` is each one's reader."""
     count = 0
-    for reader in range(1, len(latest_reader)):
-        reads[count], latest_reader[reader] = reader << 32 | reader, reader
+    for reader in range(1, len(latest)):
+        reads[count, 0] = reads[count, 1] = latest[reader] = reader
         count += 1
         for state in successor[reader * BLOCK : (reader + 1) * BLOCK].flat:
             block = as_index(int(state) // BLOCK)
-            reads[as_index(count)] = int(block) << 32 | reader
-            count += latest_reader[block] != reader
-            latest_reader[block] = reader
-    return count
+            reads[as_index(count), 0], reads[as_index(count), 1] = block, reader
+            count += latest[block] != reader
+            latest[block] = reader
+    for entry in range(count):
+        readers.first[reads[entry, 0]] += 1
+    for block in range(1, len(readers.first)):
+        readers.first[block] += readers.first[block - 1]
+    for entry in range(count - 1, -1, -1):
+        readers.first[reads[entry, 0]] -= 1
+        readers.block[readers.first[reads[entry, 0]]] = reads[entry, 1]
 
 
 @inline

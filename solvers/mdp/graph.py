@@ -83,17 +83,31 @@ def _list_predecessors(
 @kernel
 def _list_by_slot(model: Model, possible: Flags, states: Indices, found: Predecessors) -> None:
     """A grid's actions share their slots, so one look at each is enough."""
+    if possible.shape[1] == 4:  # a constant, for which the loops unroll
+        _list_slots(model, possible, states, found, 4)
+    else:
+        _list_slots(model, possible, states, found, possible.shape[1])
+
+
+@inline
+def _list_slots(
+    model: Model, possible: Flags, states: Indices, found: Predecessors, slots: int
+) -> None:
     for state in states:
-        for slot in range(possible.shape[1]):
-            found.first[model.successor[state, slot]] += possible[model.pattern[state], slot]
-    for state in range(1, len(found.first)):
-        found.first[state] += found.first[state - 1]
+        is_possible = possible[model.pattern[state]]
+        for slot in range(slots):
+            found.first[model.successor[state, slot]] += is_possible[slot]
+    total = 0
+    for state in range(len(found.first)):
+        total += found.first[state]
+        found.first[state] = total
     for state in states:
-        for slot in range(possible.shape[1]):
-            if possible[model.pattern[state], slot]:
+        is_possible = possible[model.pattern[state]]
+        for slot in range(slots):
+            if is_possible[slot]:
                 target = model.successor[state, slot]
-                found.first[target] -= 1
-                found.state[found.first[target]] = state
+                entry = np.uint32(found.first[target] - 1)
+                found.first[target], found.state[entry] = entry, state
 
 
 def walk_back(mdp: MDP, allowed: Flags | None, goals: Flags) -> Walk:
@@ -117,9 +131,10 @@ def _walk_back(model: Model, before: Predecessors, allowed: Flags, goals: Flags,
         further = np.uint32(walk.distance[target] + 1)
         position += 1
         # A front on a large grid is scattered over memory.
-        prefetch(before.first, walk.order[min(position + 16, count - 1)])
-        prefetch(before.state, before.first[walk.order[min(position + 8, count - 1)]])
-        for source in before.state[before.first[target] : before.first[target + 1]]:
+        prefetch(before.first, walk.order[np.uint64(min(position + 16, count - 1))])
+        prefetch(before.state, before.first[walk.order[np.uint64(min(position + 8, count - 1))]])
+        for entry in range(before.first[target], before.first[np.uint32(target + 1)]):
+            source = before.state[entry]
             is_new = walk.distance[source] == UNREACHED  # A branch on it could not be foreseen.
             if len(allowed) and is_new:
                 is_new = _may_move(model, allowed, source, target)

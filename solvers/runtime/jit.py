@@ -114,6 +114,11 @@ def inline_reduction(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **options)(function))
 
 
+def inline_view(function: Function) -> Function:
+    """A helper that returns part of an array, which numba allows only once it is pasted in."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def specialized(
     is_usual: Callable[[Any], bool], decorate: Callable[[Any], Any] = kernel
 ) -> Callable[[Function], Function]:
