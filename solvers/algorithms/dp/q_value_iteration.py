@@ -5,20 +5,30 @@ from typing import Literal
 import numpy as np
 
 from .core.parameters import AHEAD, SweepMethod, about_sweeps
-from .core.sweep import Planner, actions, end_sweep, next_sweep, q, states_to_sweep, sweep_kernel
+from .core.sweep import (
+    Planner,
+    actions,
+    end_sweep,
+    next_sweep,
+    q,
+    states_to_sweep,
+    sweep_kernel,
+    value_arrays,
+)
 
 
 @sweep_kernel
 def q_value_iteration(planner: Planner) -> None:
-    V, Q = planner.V, planner.Q  # V(s) holds the max over a of Q(s, a)
+    Q = planner.Q  # V(s) holds the max over a of Q(s, a)
     while next_sweep(planner):
+        old_V, V = value_arrays(planner)
         delta = 0.0
         for state in states_to_sweep(planner):
             best = -np.inf
             for action in actions(planner):
-                Q[state, action] = q(planner, state, action)  # Σ p(s', r | s, a) [r + γ V(s')]
+                Q[state, action] = q(planner, old_V, state, action)  # Σ p [r + γ V(s')]
                 best = max(best, Q[state, action])
-            delta, V[state] = max(delta, abs(best - V[state])), best
+            delta, V[state] = max(delta, abs(best - old_V[state])), best
         end_sweep(planner, delta)
 
 

@@ -3,17 +3,25 @@
 from typing import Literal
 
 from .core.parameters import AHEAD, ALL_PRESETS, SweepMethod, about_sweeps
-from .core.sweep import Planner, end_sweep, max_q, next_sweep, states_to_sweep, sweep_kernel
+from .core.sweep import (
+    Planner,
+    end_sweep,
+    max_q,
+    next_sweep,
+    states_to_sweep,
+    sweep_kernel,
+    value_arrays,
+)
 
 
 @sweep_kernel
 def value_iteration(planner: Planner) -> None:
-    V = planner.V
     while next_sweep(planner):
+        old_V, V = value_arrays(planner)
         delta = 0.0
         for state in states_to_sweep(planner):
-            v = V[state]
-            V[state] = max_q(planner, state)  # max over a of Σ p(s', r | s, a) [r + γ V(s')]
+            v = old_V[state]
+            V[state] = max_q(planner, old_V, state)  # max over a of Σ p(s', r | s, a) [r + γ V(s')]
             delta = max(delta, abs(v - V[state]))
         end_sweep(planner, delta)  # until delta < θ
 

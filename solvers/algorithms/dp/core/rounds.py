@@ -13,7 +13,7 @@ from bellmanlab.solvers.runtime.records import Record
 
 from ...clock import ITERATION, PHASE, STEP, SWEEP, UPDATE
 from ..policy_evaluation import policy_evaluation
-from .sweep import Planner, at_limit, log_iteration
+from .sweep import Planner, at_limit, log_iteration, value_arrays
 
 
 class RoundProgress(Record):
@@ -66,15 +66,15 @@ def run_rounds(planner: Planner, rounds: Rounds, theta: float, check_at: int, lo
 @inline
 def _residual_if_stable(planner: Planner, rounds: Rounds) -> float:
     """The most that a backup would change a value; -1 if the policy may not be greedy."""
-    residual = 0.0
+    residual, V = 0.0, value_arrays(planner)[0]
     for state in range(len(planner.states)):
-        best, own = best_value(planner.model, planner.V, state), -np.inf
+        best, own = best_value(planner.model, V, state), -np.inf
         for action in range(planner.pi.shape[1]):
             if planner.pi[state, action] == 1:
-                own = action_value(planner.model, planner.V, state, action)
+                own = action_value(planner.model, V, state, action)
         if own < best - TIE * abs(best) or (rounds.may_rest[planner.states[state]] and best <= 0):
             return -1
-        residual = max(residual, abs(best - planner.V[state]))
+        residual = max(residual, abs(best - V[state]))
     return residual
 
 

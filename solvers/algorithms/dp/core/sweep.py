@@ -9,7 +9,7 @@ import numpy as np
 from bellmanlab.solvers.mdp.backup import action_value, best_value, is_four_by_four
 from bellmanlab.solvers.mdp.transitions import Model
 from bellmanlab.solvers.runtime.arrays import Floats, Indices, Ints
-from bellmanlab.solvers.runtime.jit import inline, specialized
+from bellmanlab.solvers.runtime.jit import inline, inline_view, specialized
 from bellmanlab.solvers.runtime.memory import prefetch
 from bellmanlab.solvers.runtime.records import Record
 
@@ -32,11 +32,9 @@ class Planner(NamedTuple):
     model: Model
     states: Indices  # the MDP's own number for each
     table: Floats  # V by those numbers, brought up to date at each pause
-    V: Floats
-    old_V: Floats  # what backups read: V itself in place, or else its copy from the last sweep
+    arrays: Floats  # [turn, state]: two that take turns to be V, or one that is swept in place
     Q: Floats  # has rows if the method keeps it
     pi: Floats  # has rows if the method evaluates a policy
-    in_place: bool
     progress: SweepProgress
     clock: Ints
     until: Ints
@@ -51,17 +49,24 @@ def _is_usual(planner: Planner) -> bool:
 sweep_kernel = specialized(_is_usual)
 
 
+@inline_view
+def value_arrays(planner: Planner) -> tuple[Floats, Floats]:
+    """The values that this sweep reads, and those that it writes. In place, they are the same."""
+    arrays, sweeps = planner.arrays, planner.clock[SWEEP]
+    return arrays[sweeps & (len(arrays) - 1)], arrays[(sweeps + 1) & (len(arrays) - 1)]
+
+
 @inline
-def q(planner: Planner, state: int, action: int) -> float:
+def q(planner: Planner, V: Floats, state: int, action: int) -> float:
     """The sum over s' and r of p(s', r | s, a) [r + gamma V(s')]."""
-    return action_value(planner.model, planner.old_V, state, action)
+    return action_value(planner.model, V, state, action)
 
 
 @inline
-def max_q(planner: Planner, state: int) -> float:
+def max_q(planner: Planner, V: Floats, state: int) -> float:
     """The largest q(s, a) over the actions."""
     prefetch(planner.model.successor[0], 4 * state + 512)  # A large grid outgrows the cache.
-    return best_value(planner.model, planner.old_V, state)
+    return best_value(planner.model, V, state)
 
 
 @inline
@@ -72,14 +77,8 @@ def actions(planner: Planner) -> range:
 @inline
 def next_sweep(planner: Planner) -> bool:
     """Begin a sweep, or go on with one, unless it is time to pause."""
-    progress = planner.progress
-    if progress.paused:
-        progress.paused = False
-        return False
-    if progress.position == 0 and not planner.in_place:
-        for state in range(len(planner.states)):
-            planner.old_V[state] = planner.V[state]
-    return True
+    was_paused, planner.progress.paused = planner.progress.paused, False
+    return not was_paused
 
 
 @inline
@@ -113,13 +112,15 @@ def end_sweep(planner: Planner, delta: float) -> None:
 
 @inline
 def _show(planner: Planner) -> None:
-    """Copy the new values to `table`: all of them, unless they came from this sweep alone."""
-    progress = planner.progress
-    first, end = progress.position - progress.unshown, progress.position
-    if first < 0:
-        first, end = 0, len(planner.states)
-    for state in range(np.uint64(first), np.uint64(end)):
-        planner.table[planner.states[state]] = planner.V[state]
+    """Write to `table` what it lacks of this sweep, and of the one before."""
+    progress, (old_V, V) = planner.progress, value_arrays(planner)
+    states, first = planner.states, progress.position - progress.unshown
+    for state in range(np.uint64(max(first, 0)), np.uint64(progress.position)):
+        planner.table[states[state]] = V[state]
+    for state in range(
+        np.uint64(max(len(states) + first, progress.position)), np.uint64(len(states))
+    ):
+        planner.table[states[state]] = old_V[state]
     progress.unshown = 0
 
 

@@ -48,16 +48,13 @@ class SweepProcess(PlanningProcess):
         self.sweep, self.progress = sweep, SweepProgress.new()
         self.inherited = np.zeros(self.mdp.size, np.bool_)  # values that were found before an edit
         model, self.order, self.number = active_first(self.mdp)
-        values = self.table.take(self.order)
         self.planner = Planner(
             model=model._replace(scratch=model.scratch.copy()),
             states=self.mdp.active_states,
             table=self.table,
-            V=values,
-            old_V=values if in_place else np.zeros(len(values)),
+            arrays=np.tile(self.table.take(self.order), (1 if in_place else 2, 1)),
             Q=q.take(self.order, axis=0) if len(q) else q,
             pi=_NO_TABLE if task.policy is None else task.policy.take(self.order, axis=0),
-            in_place=in_place,
             progress=self.progress,
             clock=self.clock,
             until=self.clock.copy(),
@@ -76,7 +73,7 @@ class SweepProcess(PlanningProcess):
 
     def load(self) -> None:
         """Give the planner what was changed from outside it."""
-        self.planner.V[:] = self.table.take(self.order)
+        self.planner.arrays[:] = self.table.take(self.order)
 
     def _can_converge(self) -> bool:
         """A capped run returns its k-th table, which is finite even if the true values are not."""
@@ -162,13 +159,20 @@ class SweepProcess(PlanningProcess):
 
     def arrays(self) -> Saved:
         own = {"Q": self.planner.Q, "progress": self.progress.base, "watch": self.watch}
-        if not self.planner.in_place:
-            own["old_V"] = self.planner.old_V
+        if len(self.planner.arrays) > 1:
+            own["old_V"] = self._old_values()
         return super().arrays() | own | {"inherited": self.inherited}
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
         self.load()
+        if "old_V" in saved:
+            self._old_values()[:] = saved["old_V"]
+
+    def _old_values(self) -> Floats:
+        """What the next backup reads, by the planner's numbers."""
+        values: Floats = self.planner.arrays[self.clock[SWEEP] % len(self.planner.arrays)]
+        return values
 
     def carry_on(self, previous: Self) -> None:
         super().carry_on(previous)
@@ -197,7 +201,7 @@ class SweepProcess(PlanningProcess):
         return int(progress.last_end and progress.last_end - len(states) + position + 1)
 
     def backup_source(self) -> Floats | None:
-        return (self.planner.old_V if self.progress.position else self.planner.V).take(self.number)
+        return self._old_values().take(self.number)
 
     def known(self) -> Flags:
         if self.clock[SWEEP]:
