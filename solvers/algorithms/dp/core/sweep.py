@@ -86,8 +86,12 @@ def states_to_sweep(planner: Planner) -> range:
     """The rest of this sweep, or as much of it as the timeline has asked for."""
     first, clock, until = planner.progress.position, planner.clock, planner.until
     wanted = min(until[UPDATE] - clock[UPDATE], until[STEP] - clock[STEP])
-    last = first + min(wanted, len(planner.states) - first)
-    return range(np.uint64(first), np.uint64(last))  # Unsigned indices need no check.
+    return _between(first, first + min(wanted, len(planner.states) - first))
+
+
+@inline
+def _between(first: int, end: int) -> range:
+    return range(np.uint64(first), np.uint64(max(first, end)))  # Unsigned indices need no check.
 
 
 @inline
@@ -114,12 +118,11 @@ def end_sweep(planner: Planner, delta: float) -> None:
 def _show(planner: Planner) -> None:
     """Write to `table` what it lacks of this sweep, and of the one before."""
     progress, (old_V, V) = planner.progress, value_arrays(planner)
-    states, first = planner.states, progress.position - progress.unshown
-    for state in range(np.uint64(max(first, 0)), np.uint64(progress.position)):
+    states, position = planner.states, progress.position
+    first = position - progress.unshown  # below 0 in the sweep before
+    for state in _between(max(first, 0), position):
         planner.table[states[state]] = V[state]
-    for state in range(
-        np.uint64(max(len(states) + first, progress.position)), np.uint64(len(states))
-    ):
+    for state in _between(max(len(states) + first, position), len(states)):
         planner.table[states[state]] = old_V[state]
     progress.unshown = 0
 
