@@ -14,31 +14,50 @@ from bellmanlab.solvers.runtime.arrays import Flags, Floats
 
 from .linear import run_factoring
 from .solve import solve_exactly
+from .undiscounted import classify_states
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _TOLERANCE = 1e-7
-_FIRST_TRY = 4096  # states; each further try takes `_GROWTH` times as many
-_GROWTH = 4
+_TRIES = [4**exponent for exponent in range(6, 12)]  # states
+# Each try reaches twice as far, which raises the chance to get beyond it to about this power.
+_HOPED_FOR_POWER = 2.5
 
 
 def start_value(mdp: MDP, actions: Flags) -> float:
     """Of the policy that takes one of each state's `actions` at random."""
-    count = _FIRST_TRY
     wanders = np.count_nonzero(actions) > 1.5 * len(mdp.active_states)
-    while wanders and mdp.model.is_grid and mdp.gamma < 1 and count * _GROWTH <= mdp.size:
-        if count > len(mdp.starts):
-            value, error = _value_nearby(mdp, actions, count)
-            if error <= _TOLERANCE:
-                return value
-        count *= _GROWTH
+    if wanders and mdp.model.is_grid and mdp.gamma < 1:
+        value = _value_if_local(mdp, actions)
+        if value is not None:
+            return value
     chain = mdp.following(actions / actions.sum(axis=1, keepdims=True).clip(1))
+    if mdp.gamma == 1 and mdp.size > _TRIES[0]:
+        # An infinite value needs none of the finite ones.
+        value = mdp.from_start(classify_states(chain).with_infinities(np.zeros(mdp.size)))
+        if value != 0:
+            return value
     return mdp.from_start(solve_exactly(chain, _TOLERANCE).values)
 
 
+def _value_if_local(mdp: MDP, actions: Flags) -> float | None:
+    """Tries ever more states, while the chance to leave them falls fast enough to succeed."""
+    counts = [count for count in _TRIES if len(mdp.starts) < count <= mdp.size / 4]
+    largest_value, earlier = np.abs(mdp.reward).max() / (1 - mdp.gamma), None
+    for tried, count in enumerate(counts, 1):
+        value, leaving = _value_nearby(mdp, actions, count)
+        if leaving * largest_value <= _TOLERANCE:
+            return value
+        power = np.log(leaving) / np.log(earlier) if earlier else _HOPED_FOR_POWER
+        if leaving ** (power ** (len(counts) - tried)) * largest_value > _TOLERANCE:
+            break
+        earlier = leaving
+    return None
+
+
 def _value_nearby(mdp: MDP, actions: Flags, count: int) -> tuple[float, float]:
-    """What is earned before leaving the `count` nearest states, and a bound on the rest."""
+    """What is earned among the `count` nearest states, and the discounted chance to leave."""
     model = mdp.model
     near = np.flatnonzero(graph.walk_forward(mdp, actions, mdp.starts, count) & model.active)
     row, action = np.nonzero(actions[near])
@@ -49,8 +68,7 @@ def _value_nearby(mdp: MDP, actions: Flags, count: int) -> tuple[float, float]:
 
     visits = run_factoring(min(count, len(near)), _visits, moves[:, near], start[near])
     reward = model.expected_reward[model.pattern[state], action]
-    largest_value = np.abs(mdp.reward).max() / (1 - mdp.gamma)
-    return float((visits[row] * chance) @ reward), float(visits @ (moves @ beyond) * largest_value)
+    return float((visits[row] * chance) @ reward), float(visits @ (moves @ beyond))
 
 
 def _visits(moves: "csr_array", start: Floats) -> Floats:

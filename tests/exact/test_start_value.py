@@ -9,6 +9,8 @@ from bellmanlab.solvers.problems.gridworld.compile import compile_world
 from bellmanlab.solvers.problems.gridworld.spec import World
 from benchmarks.worlds import FAMILIES
 
+GOAL = {"terminal": True, "reward": -1}
+
 
 def wandering(family, gamma):
     mdp = compile_world(World.model_validate(FAMILIES[family](130, 5) | {"gamma": gamma}))
@@ -28,6 +30,17 @@ def test_a_short_walk_needs_no_whole_solve(family, monkeypatch):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_long_walk_is_not_cut_short(family):
     mdp, actions, whole = wandering(family, 0.9999)
-    value, error = module._value_nearby(mdp, actions, 50)
-    assert 1e-7 < abs(value - whole) <= error
+    value, leaving = module._value_nearby(mdp, actions, 50)
+    assert 1e-7 < abs(value - whole) <= leaving * np.abs(mdp.reward).max() / (1 - mdp.gamma)
     assert module.start_value(mdp, actions) == pytest.approx(whole, abs=1e-6)
+
+
+@pytest.mark.parametrize(("action", "expected"), [("left", -np.inf), ("right", -69)])
+def test_at_gamma_one_only_a_finite_value_is_solved_for(action, expected, monkeypatch):
+    rows = ["S" + 68 * "." + "G"] + 69 * [70 * "."]
+    world = {"map": rows, "gamma": 1, "step_reward": -1, "tiles": {"G": GOAL}}
+    mdp = compile_world(World.model_validate(world))
+    if expected == -np.inf:
+        monkeypatch.delattr(module, "solve_exactly")
+    actions = mdp.available & (np.array(mdp.space.actions) == action)
+    assert module.start_value(mdp, actions) == pytest.approx(expected)
