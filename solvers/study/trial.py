@@ -34,7 +34,8 @@ class _SharedSegment(Segment):
     @cached_property
     def _first(self) -> Learning:
         assert isinstance(self.algorithm, Learner)
-        task, mdp = self.task(self.run.seed), self.mdp
+        mdp, needs_path = self.mdp, bool(self.run.edits or self.run.drive)
+        task = replace(self.task(self.run.seed), needs_path=needs_path)
         is_control = task.evaluated is None
         with suppress(InputError):  # There may be no exact answer.
             # The kernel knows a state's value only as V, or as its largest Q.
@@ -62,14 +63,15 @@ class Trial:
             for segment in variant.segments
         ]
         self.unit: Unit = "step" if study.steps else "iteration"
-        last = study.steps or self._count_iterations()
+        first = Runner(self.segments)  # Otherwise each thread would build what the seeds share.
+        last = study.steps or self._count_iterations(first)
         points = study.points_of(self.run, last)
         self.at: Ints = np.arange(1, points + 1) * last // max(points, 1)
         self.notes: list[str] = []
         self._quick_seed: Ints | None = None  # the clock at the end of the latest that was quick
 
-    def _count_iterations(self) -> int:
-        runner, algorithm = Runner(self.segments), self.segments[0].algorithm
+    def _count_iterations(self, runner: Runner) -> int:
+        algorithm = self.segments[0].algorithm
         if isinstance(algorithm, Learner) and not self.run.edits:
             return algorithm.episodes
         runner.play(END)
@@ -144,22 +146,25 @@ class Trial:
         """At each point, the entry of the last iteration that had ended. NaN if there is none."""
         log, made = runner.process.log, runner.count("iteration")
         entries = dict(zip(log.names, log.entries[:, :made], strict=True))
-        if name == "iterations":
-            by_count = np.arange(made + 1.0)
-        elif name == "total_return":
-            by_count = np.append(0.0, entries["returns"].cumsum())
-        else:
-            by_count = np.concatenate([[0.0 if name == "work" else np.nan], entries[name]])
         ended = (
             self.at if self.unit == "iteration" else entries["work"].searchsorted(self.at, "right")
         )
-        curve: Floats = by_count.take(ended, mode="clip")
-        every = by_count.take(np.arange(1, ended.max(initial=0) + 1), mode="clip")
-        if runner.process.status == "stopped":
+        last = ended.item(-1) if len(ended) else 0
+        by_count = np.empty(max(made, last) + 1)
+        by_count[0] = 0 if name in ("iterations", "total_return", "work") else np.nan
+        if name == "iterations":
+            by_count[1 : made + 1] = np.arange(1, made + 1)
+        elif name == "total_return":
+            entries["returns"].cumsum(out=by_count[1 : made + 1])
+        else:
+            by_count[1 : made + 1] = entries[name]
+        stopped = runner.process.status == "stopped"
+        by_count[made + 1 :] = np.nan if stopped else by_count[made]
+        curve: Floats = by_count[ended]
+        if stopped:
             curve[self.at > runner.count(self.unit)] = np.nan
-            every[made:] = np.nan
         with np.errstate(invalid="ignore"):
-            return np.concatenate([curve, [every.sum() / len(every)]])
+            return np.concatenate([curve, [by_count[1 : last + 1].sum() / last]])
 
 
 class _CachedMeasures:

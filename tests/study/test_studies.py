@@ -12,7 +12,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bellmanlab.solvers.algorithms.clock import Moment
+from bellmanlab.solvers.algorithms.clock import END, Moment
 from bellmanlab.solvers.debugger.metrics import measure
 from bellmanlab.solvers.runtime.errors import OutOfTime
 from bellmanlab.solvers.runtime.pacing import paced
@@ -20,7 +20,7 @@ from bellmanlab.solvers.study.ready import ready_studies
 from bellmanlab.solvers.study.results import StudyResults
 from bellmanlab.solvers.study.runner import follow_study, run_study
 from bellmanlab.solvers.study.spec import Study
-from tests.algorithms.learning.runs import logged, play, start
+from tests.algorithms.learning.runs import NAMES, brief, describe, logged, play, start
 
 
 def run(name="sarsa", world="russell-norvig", seed=0, **parameters):
@@ -98,6 +98,27 @@ def test_curves_along_steps(name):
     assert result["total_return"]["mean"].tolist() == [0, 0, 1, 1, 1, 2]
     assert result["work"]["mean"].tolist() == [0, 0, 3, 3, 3, 6]
     np.testing.assert_equal(result["lengths"]["mean"], [np.nan, np.nan, 3, 3, 3, 3])
+
+
+EDIT = {"at": {"unit": "step", "count": 38}, "algorithm": {"name": "sarsa", "episodes": 12}}
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        *[(name, {}) for name in NAMES],
+        ("sarsa", {"edits": [EDIT]}),
+        ("q_learning", {"drive": [{"step": step, "action": "left"} for step in range(5)]}),
+    ],
+)
+def test_a_study_keeps_a_path_wherever_the_run_depends_on_it(name, changes):
+    settings, measures = brief(name) | changes, ["returns", "rms_error"]
+    (result,) = results(describe("russell-norvig", name, **settings), seeds=1, measures=measures)
+    runner = start("russell-norvig", name, **settings)
+    runner.play(END)
+    assert result["returns"]["mean"].tolist() == logged(runner.process, "returns").tolist()
+    assert result["rms_error"]["mean"][-1] == approx(measure("rms_error", runner.snapshot()))
+    assert result["notes"] == [f"Seed 0: {note}" for note in runner.process.notes()]
 
 
 def test_a_run_that_stops_early_is_not_continued_by_guesswork():

@@ -44,3 +44,6 @@ class WatkinsQLambda(TraceLearner, Control):
     )
     future = MAX_Q
     learn = staticmethod(q_lambda)
+
+    def remembered_steps(self, step_cap: int) -> int:
+        return 1

@@ -42,6 +42,7 @@ class AgentSettings(Record):
     rates_fall: bool
     rates_by_step: bool
     alpha_by_visit: bool
+    keeps_path: bool
 
 
 class Progress(Record):
@@ -76,7 +77,7 @@ class RowSummary(Record):
     best: float
     second: float
     visits: int  # steps taken from it or, of an ending, arrivals
-    greedy: Index
+    greedy: Index  # NONE if several actions tie
     ties: Index
 
 

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bellmanlab.solvers.mdp import graph
 from bellmanlab.solvers.mdp.model import MDP
@@ -27,6 +28,13 @@ class GivenStep(Record):
 
 
 _NONE_GIVEN = GivenStep.empty(0)
+
+# A guide table (Chen and Asau, 1974) cuts the draws into equal buckets, and gives each row's slot
+# for each bucket. It is quicker than the bounds only while it stays in the processor's cache.
+Guide = NDArray[np.uint8]
+_BUCKETS, _MOST_GUIDED_ROWS = 256, 512
+_BUCKET_SIZE = WHOLE // _BUCKETS
+_UNSETTLED = 255  # A bound lies inside the bucket.
 
 
 class OutcomeRow(Record):
@@ -51,6 +59,7 @@ class Environment(NamedTuple):
     pattern: Indices  # [state]
     reward: Floats  # [outcome]
     bounds: Ints  # [outcome]
+    guide: Guide  # flat by [bucket, row]; empty unless the states share a few patterns
     active: Flags  # [state]
     starts: Indices
     start_bounds: Ints  # empty if all starts are equally likely
@@ -85,6 +94,10 @@ def new_environment(mdp: MDP, exploring_starts: bool) -> Environment:
     rows = OutcomeRow.empty(len(model.rows) * mdp.action_count)
     bounds = np.empty(len(model.probability), np.int64)
     _fill_rows(model.rows.reshape(len(rows), -1), model.probability, rows, bounds)
+    is_guided = model.is_grid and len(rows) <= _MOST_GUIDED_ROWS
+    guide = np.full((_BUCKETS * is_guided, len(rows)), _UNSETTLED, np.uint8)
+    if is_guided:
+        _fill_guide(guide, rows, bounds)
     return Environment(
         index(mdp.action_count),
         rows,
@@ -93,6 +106,7 @@ def new_environment(mdp: MDP, exploring_starts: bool) -> Environment:
         model.pattern,
         mdp.reward,
         bounds,
+        guide.ravel(),
         model.active,
         starts,
         np.empty(0, np.int64) if equal else bounds_of(chances),
@@ -120,6 +134,18 @@ def _fill_rows(model_rows: Indices, probability: Floats, rows: Records, bounds: 
         row.bound_2 = bounds[first + 2] if count > 3 else WHOLE
 
 
+@kernel
+def _fill_guide(guide: Guide, rows: Records, bounds: Ints) -> None:
+    for number in range(len(rows)):
+        row: OutcomeRow = rows[number]
+        bucket = 0
+        for k in range(row.count):
+            bound = bounds[row.first + k]
+            for settled in range(bucket, (bound + 1) // _BUCKET_SIZE):
+                guide[settled, number] = row.slot + k
+            bucket = bound // _BUCKET_SIZE + 1
+
+
 @inline
 def below(generator: Generator, count: int) -> Index:
     """One of 0 to count - 1, each as likely."""
@@ -134,8 +160,13 @@ def _passes(drawn: int, bound: int) -> Index:
 
 @inline
 def pick(generator: Generator, bounds: Ints, first: Index, count: Index) -> Index:
-    """A draw among the `count` bounds that begin at `first`, by binary search."""
-    drawn, at = draw_whole(generator), first
+    """A draw among the `count` bounds that begin at `first`."""
+    return _search(draw_whole(generator), bounds, first, count)
+
+
+@inline
+def _search(drawn: int, bounds: Ints, first: Index, count: Index) -> Index:
+    at = first
     while count > 1:
         half = index(count >> 1)
         at = index(at + half * _passes(drawn, bounds[index(at + half - 1)]))
@@ -152,21 +183,32 @@ def sample_start(world: Environment, generator: Generator) -> Index:
 
 
 @inline
+def _slot_of(world: Environment, number: Index, drawn: int) -> Index:
+    """The outcome that a draw picks in a row, by the quickest way that the row allows."""
+    row: OutcomeRow = world.rows[number]
+    if len(world.guide):
+        bucket = drawn // _BUCKET_SIZE
+        slot = index(world.guide[np.uint64(bucket * len(world.rows)) + np.uint64(number)])
+        if slot != _UNSETTLED:
+            return slot
+    if row.count > 4:
+        return index(row.slot + _search(drawn, world.bounds, row.first, row.count))
+    k = _passes(drawn, row.bound_0) + _passes(drawn, row.bound_1) + _passes(drawn, row.bound_2)
+    return index(row.slot + k)
+
+
+@inline
 def sample_outcome(
     world: Environment, generator: Generator, state: Index, action: Index
 ) -> tuple[float, Index, Index]:
     """The reward, the successor, and the slot that they come from."""
-    row: OutcomeRow = world.rows[world.pattern[state] * world.actions + action]
-    k = index(0)
-    if row.count > 4:
-        k = pick(generator, world.bounds, row.first, row.count)
-    elif row.count > 1:
-        drawn = draw_whole(generator)
-        k = index(
-            _passes(drawn, row.bound_0) + _passes(drawn, row.bound_1) + _passes(drawn, row.bound_2)
-        )
-    successor = world.successor[state * world.line_length + row.slot + k]
-    return world.reward[row.first + k], successor, index(row.slot + k)
+    number, line = index(world.pattern[state] * world.actions + action), state * world.line_length
+    row: OutcomeRow = world.rows[number]
+    if row.count == 1 and row.slot == action:
+        # A move that goes as intended. The processor can fetch its successor before it has the row.
+        return world.reward[row.first], world.successor[line + action], index(action)
+    slot = _slot_of(world, number, draw_whole(generator)) if row.count > 1 else row.slot
+    return world.reward[index(row.first + slot - row.slot)], world.successor[line + slot], slot
 
 
 def find_reach(mdp: MDP, starts: Indices, taken: Flags) -> Reach:

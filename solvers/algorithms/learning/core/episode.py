@@ -90,9 +90,10 @@ def step(agent: Agent, action: Index) -> tuple[float, Index]:
     else:
         reward, successor, now.slot = sample_outcome(agent.world, agent.generator, state, action)
         is_last = time + 1 >= agent.settings.step_cap
-    visit = step_at(agent, time)
-    visit.reward, visit.skipped = reward, False
-    step_at(agent, time + 1).state = successor
+    if agent.settings.keeps_path:
+        visit = step_at(agent, time)
+        visit.reward, visit.skipped = reward, False
+        step_at(agent, time + 1).state = successor
     agent.rows[state].visits += 1
     agent.clock[STEP] += 1
     now.state, now.time, now.activity = successor, time + 1, MOVED

@@ -26,23 +26,21 @@ from .environment import below, pick
 
 @inline
 def _rank_row(row: RowSummary, table: Floats, first: Index, columns: Index) -> None:
-    best, second = table[first], -np.inf
+    best, second, ties, greedy = table[first], -np.inf, 1, 0
     for action in range(1, columns):
         value = table[index(first + action)]
+        ties = 1 if value > best else ties + (value == best)
+        greedy = action if value > best else greedy
         lesser = value if value < best else best
         second = lesser if lesser > second else second
         best = value if value > best else best
-    ties = greedy = 0
-    for action in range(columns):
-        tied = table[index(first + action)] == best
-        ties += tied
-        greedy += tied * action
-    row.best, row.second, row.ties, row.greedy = best, second, ties, greedy
+    row.best, row.second, row.ties = best, second, ties
+    row.greedy = greedy if ties == 1 else NONE
 
 
 @inline
 def rank(rows: Records, table: Floats, columns: Index, state: Index) -> None:
-    """Sum up a row that has changed. `greedy` is the best action only if it ties with no other."""
+    """Sum up a row that has changed."""
     if columns == 4:  # a constant, for which the loops unroll
         _rank_row(rows[state], table, index(state * 4), index(4))
     else:
@@ -73,8 +71,10 @@ def greedy_action(
     generator: Generator, table: Floats, columns: Index, state: Index, row: RowSummary
 ) -> Index:
     """The action with the largest Q. A tie is broken at random."""
-    if row.ties == 1:
+    if row.greedy != NONE:
         return row.greedy
+    if row.ties == columns:  # as in every state, until a reward has been found
+        return below(generator, int(columns))
     # It counts to the row's end, since the processor could not predict where to stop.
     wanted, ties, greedy = below(generator, int(row.ties)), 0, 0
     for action in range(columns):
@@ -169,8 +169,9 @@ def choose_action(agent: Agent, state: Index) -> Index:
     else:
         action = _softmax_action(generator, agent.probabilities, table, first, row, settings)
     now.forced = NONE
-    visit = step_at(agent, now.time)
-    visit.action, visit.explored = action, table[entry_of(settings, state, action)] < row.best
+    if settings.keeps_path:
+        visit = step_at(agent, now.time)
+        visit.action, visit.explored = action, table[entry_of(settings, state, action)] < row.best
     return action
 
 

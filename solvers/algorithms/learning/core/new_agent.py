@@ -38,6 +38,7 @@ def new_agent(learner: Learner, task: Task, seed: int) -> Agent:
     behaviour, exploring, temperature = learner.behaviour()
     alpha, epsilon = new_rate(learner.alpha), new_rate(exploring)
     step_cap = learner.step_cap(task)
+    remembered = learner.remembered_steps(step_cap)
     settings = AgentSettings.new(
         gamma=mdp.gamma,
         temperature=temperature,
@@ -49,6 +50,7 @@ def new_agent(learner: Learner, task: Task, seed: int) -> Agent:
         rates_fall=alpha.kind != CONSTANT or epsilon.kind != CONSTANT,
         rates_by_step=BY_STEP in (alpha.by, epsilon.by),
         alpha_by_visit=alpha.by == BY_VISIT,
+        keeps_path=task.needs_path or remembered > 0,
     )
     rows = RowSummary.zeros(mdp.size)
     rank_all(rows, table, settings)
@@ -62,7 +64,7 @@ def new_agent(learner: Learner, task: Task, seed: int) -> Agent:
         table=table,
         counts=UpdateCount.zeros(len(table)),
         rows=rows,
-        path=_new_path(learner.remembered_steps(step_cap)),
+        path=_new_path(remembered),
         generator=rng.new_generator(seed, rng.EPISODES),
         clock=np.zeros(len(UNITS), np.int64),
         until=np.zeros(len(UNITS), np.int64),

@@ -86,8 +86,8 @@ class Learner(Algorithm):
         return min(steps, max(10, int(max(1000, 10 * states) / step_cost)))
 
     def remembered_steps(self, step_cap: int) -> int:
-        """How far back in an episode the rule looks."""
-        return 1
+        """How many of the episode's latest steps the rule reads from the path."""
+        return 0
 
     @property
     def planned_iterations(self) -> int:

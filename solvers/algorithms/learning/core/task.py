@@ -20,6 +20,7 @@ class Task:
     evaluated: Floats | None  # [state, action]: the policy whose values are learned
     truth: Floats | None = None  # [state]: if given, each episode's `rms_error` is logged
     logs_starts: bool = False  # whether the starts' Q after each episode is logged
+    needs_path: bool = True  # to show, explain, drive or edit the run, even if the rule does not
 
     @cached_property
     def allowed(self) -> Flags:

@@ -91,15 +91,12 @@ def move_entry(
 def update_q(agent: Agent, state: Index, action: Index, target: float) -> None:
     """Q(S, A) ← Q(S, A) + α [target − Q(S, A)]."""
     entry = entry_of(agent.settings, state, action)
-    move_entry(agent, entry, count_update(agent, state, entry), 1.0, target, agent.table[entry])
-    row = agent.rows[state]
-    if (
-        action * agent.settings.by_action == row.greedy
-        and row.ties == 1
-        and agent.table[entry] > row.second
-    ):
-        row.best = agent.table[entry]
-    else:
+    before = agent.table[entry]
+    move_entry(agent, entry, count_update(agent, state, entry), 1.0, target, before)
+    row, after = agent.rows[state], agent.table[entry]
+    if action * agent.settings.by_action == row.greedy and after > row.second:
+        row.best = after
+    elif after != before:
         rank_state(agent, state)
 
 
