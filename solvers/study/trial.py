@@ -20,6 +20,7 @@ from bellmanlab.solvers.runtime.errors import InputError
 from bellmanlab.solvers.runtime.lazy import cached_property
 
 from .spec import Study, Variant
+from .statistics import fill_running_totals
 
 _QUICK_SECONDS = 0.003
 _MOST_LOGGED = 1_000_000  # entries of Q, over all the episodes of a seed
@@ -67,6 +68,8 @@ class Trial:
         last = study.steps or self._count_iterations(first)
         points = study.points_of(self.run, last)
         self.at: Ints = np.arange(1, points + 1) * last // max(points, 1)
+        # If the last step ended an episode, that is logged only after the updates that follow.
+        self._end = Moment(unit=self.unit, count=last + (self.unit == "step"))
         self.notes: list[str] = []
         self._quick_seed: Ints | None = None  # the clock at the end of the latest that was quick
 
@@ -99,9 +102,7 @@ class Trial:
         # These compare the table with the exact answer, so the run must stop for each reading.
         of_table = [name for name in self.measures if name in MEASURES and name not in logged]
         rows = self._read_tables(runner, of_table) if of_table else {}
-        if len(self.at):
-            # If the last step ended an episode, that is logged only after the updates that follow.
-            runner.play(Moment(unit=self.unit, count=int(self.at[-1]) + (self.unit == "step")))
+        runner.play(self._end)
         if thread_time() - began < _QUICK_SECONDS:
             self._quick_seed = runner.process.clock
         if "wrong_first_action" in logged:
@@ -155,7 +156,7 @@ class Trial:
         if name == "iterations":
             by_count[1 : made + 1] = np.arange(1, made + 1)
         elif name == "total_return":
-            entries["returns"].cumsum(out=by_count[1 : made + 1])
+            fill_running_totals(by_count, entries["returns"])
         else:
             by_count[1 : made + 1] = entries[name]
         stopped = runner.process.status == "stopped"

@@ -79,13 +79,13 @@ def new_agent(learner: Learner, task: Task, seed: int) -> Agent:
 
 def with_seed(agent: Agent, seed: int) -> Agent:
     """A copy of an agent that has not begun, for less than a new one would cost."""
-    records = ("now", "alpha", "epsilon", "watch")
+    records = ("now", "alpha", "epsilon")
     arrays = ("table", "clock", "until", "probabilities")
     return agent._replace(
-        **{name: getattr(agent, name).base.copy()[0] for name in records},
+        **{name: _copy(getattr(agent, name).base)[0] for name in records},
         **{name: getattr(agent, name).copy() for name in arrays},
         counts=UpdateCount.zeros(len(agent.counts)),
-        rows=as_bytes(agent.rows).copy().view(agent.rows.dtype),
+        rows=_copy(agent.rows),
         path=_new_path(len(agent.path) - 1),
         generator=rng.new_generator(seed, rng.EPISODES),
     )
@@ -123,6 +123,10 @@ def carry_over(old: Agent, agent: Agent, learner: Learner, task: Task, kept: Fla
         # Built over. The episode goes on from a start, without what it had yet to learn.
         now.stage, now.state, now.time, now.activity = BETWEEN, NONE, 0, WAITED
     return agent._replace(path=path)
+
+
+def _copy(records: Records) -> Records:
+    return as_bytes(records).copy().view(records.dtype)
 
 
 def _new_path(steps: int) -> Records:
