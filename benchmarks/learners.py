@@ -26,6 +26,8 @@ from benchmarks.timing import header, ratio, row, timed
 
 STEPS, STUDY_STEPS, GYMNASIUM_STEPS, SEEDS = 1_000_000, 100_000, 20_000, 100
 UPDATES, TRIES = 500_000, 7
+# JAX frees its buffers in another thread after it has answered, which would hold up the next turn.
+SETTLING_SECONDS = 0.03
 WORLDS = ("cliff", "four-rooms")
 TITLES = {"q_learning": "Q-learning", "sarsa": "SARSA"}
 
@@ -36,6 +38,7 @@ def race_on_seeds(*entrants, tries=TRIES):
     for _ in range(tries + 1):  # The first compiles.
         seed = secrets.randbelow(2**31)
         for entrant, own_times, own_results in zip(entrants, times, results, strict=True):
+            time.sleep(SETTLING_SECONDS)
             seconds, result = timed(partial(entrant, seed))
             own_times.append(seconds)
             own_results.append(result)
