@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from types import SimpleNamespace
 
-import numpy as np
-
 from bellmanlab.solvers.algorithms.registry import ALGORITHMS
 from bellmanlab.solvers.debugger.explain import inspect
 from bellmanlab.solvers.debugger.metrics import rms_error
 from bellmanlab.solvers.debugger.timeline import Timeline
-from bellmanlab.solvers.exact.evaluation import copy_rows
 from bellmanlab.solvers.run.spec import Run
 from bellmanlab.solvers.runtime.interpreter import compiling
 from bellmanlab.solvers.study.runner import run_study
@@ -28,9 +25,9 @@ _WORLD = {
 }
 _WITH_ITEMS = {"map": ["SKDG"], "tiles": {"K": {"key": "gold"}, "D": {"door": "gold"}}}
 _TABLES = [
-    # Solved as a banded system, and by sweeps.
+    # Solved as a banded system; and by sweeps, with a row that must be scaled to sum to 1.
     {"transitions": [[[[1, 0, 1]]]]},
-    {"P": [[[0, 1], [1, 0]]], "R": [[1], [0]]},
+    {"P": [[[0, 1], [1 - 1e-9, 0]]], "R": [[1], [0]]},
 ]
 
 
@@ -43,7 +40,6 @@ def warm_up() -> None:
     _exercise({"world": _WITH_ITEMS})
     for table in _TABLES:
         _exercise({"mdp": table})
-    _copy_no_rows()
     edited = {
         "world": _WORLD,
         "algorithm": {"name": "sarsa", "episodes": 2},
@@ -51,12 +47,6 @@ def warm_up() -> None:
     }
     run_study(Study.model_validate({"runs": [edited], "seeds": 2}), cores=1)
     _debug_one_step()
-
-
-def _copy_no_rows() -> None:
-    """No small run calls this kernel, which is for tables that outgrow the processor's cache."""
-    model, none = Run.model_validate(_OPENING).compile().model, np.empty(0, np.uint32)
-    copy_rows(model, none, none, model)
 
 
 def _debug_one_step() -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bellmanlab.solvers.mdp.backup import EPSILON
-from bellmanlab.solvers.mdp.transitions import table_model
+from bellmanlab.solvers.mdp.transitions import table_model, table_rows
 from bellmanlab.solvers.runtime.arrays import Floats, Ints
 from bellmanlab.solvers.runtime.limits import claim
 from bellmanlab.solvers.runtime.worker import run_in_worker
@@ -87,12 +87,17 @@ def _by_sweeps(policy: Choices) -> Solver:
     first, lengths = policy.first[:, None], np.append(np.diff(policy.first), 0)[:, None]
     reward, active = np.zeros((count + 1, 1)), np.arange(count + 1) < count
     chain = table_model(
-        first, lengths, policy.weight, policy.target.astype(np.uint32), reward, active, 1
+        table_rows(first, lengths),
+        policy.weight,
+        policy.target.astype(np.uint32),
+        reward,
+        active,
+        1,
     )
     evaluator = Evaluator(chain, chain.pattern[:-1], np.zeros(count + 1, np.uint32))
 
     def solve(paid: Floats) -> Floats:
-        reward[:-1, 0], values = paid, np.zeros(count + 1)
+        evaluator.chain.reward[:-1], values = paid, np.zeros(count + 1)
         for _ in range(_MOST_SWEEPS // SWEEPS_A_CALL):
             if evaluator.approach(values, 1e-9 * np.abs(paid).max()) < SWEEPS_A_CALL:
                 return values[:-1]

@@ -1,28 +1,37 @@
 """Optimal values off the grid: policy iteration that evaluates only as finely as it must."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
-from bellmanlab.solvers.mdp.backup import EPSILON, LONG_ROW, TIE, action_value
+from bellmanlab.solvers.mdp.backup import EPSILON, TIE, table_action_value
 from bellmanlab.solvers.mdp.model import MDP
-from bellmanlab.solvers.mdp.transitions import COUNT, Model
+from bellmanlab.solvers.mdp.transitions import Model
 from bellmanlab.solvers.runtime.arrays import Floats, Indices
 from bellmanlab.solvers.runtime.jit import kernel
+from bellmanlab.solvers.runtime.memory import aligned
 
+from .chain import Chain, backup
 from .evaluation import Evaluator
 
 # An evaluation leaves this share of the residual that the last improvement found.
 _FINENESS = 0.03
 _PASSES_BEFORE_LINEAR_SOLVES = 20_000
+# With no more outcomes to a state, trying all of its actions is quicker than choosing among them.
+_FEW_OUTCOMES = 32
 
 
 class Greedy(NamedTuple):
-    """A state's other actions are looked at only once values have drifted by its action's lead."""
+    """No Q can rise by more than gamma times the values do, so most need no second look.
+
+    The *rise* is a running sum of the largest increase of any value, from values of 0.
+    """
 
     policy: Indices
-    safe_until: Floats  # [state]: the drift up to which no other action can be better
-    drift: Floats  # one number: the sum of the spans of all changes to the values
+    ceiling: Floats  # [state, action]: Q when last worked out, less gamma times the rise till then
+    runner_up: Floats  # [state]: the highest ceiling among the actions not taken
+    seen: Floats  # [state]: its value after the last improvement
 
 
 def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, float, int]:
@@ -30,28 +39,33 @@ def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, f
 
     Tolerance 0 asks for every digit.
     """
-    model, values, horizon = mdp.model, start.copy(), 1 / (1 - mdp.gamma)
-    policy = model.expected_reward.argmax(axis=1).astype(np.uint32)
-    greedy = Greedy(policy, np.full(mdp.size, -1.0), np.zeros(1))
-    evaluator = Evaluator(model, mdp.active_states, policy)
-    # Where no action ends the episode, a change that all states share favours none of them.
+    model, values, horizon = mdp.model, aligned(start), 1 / (1 - mdp.gamma)
+    ceiling, (runner_up, seen) = np.empty(model.expected_reward.shape), np.zeros((2, mdp.size))
+    greedy = Greedy(np.empty(mdp.size, np.uint32), ceiling, runner_up, seen)
+    _take_best_rewards(model.expected_reward, greedy)
+    evaluator = Evaluator(model, mdp.active_states, greedy.policy)
+    # News of a better action travels far in one sweep only if it runs the sweep's way.
+    directions = cycle((evaluator.states, evaluator.backward))
+    # The end stays at 0 while all else may fall, which matters only if an action leads there.
     may_end = not model.dense and model.successor.max(initial=0) == mdp.end
-    compared = slice(None if may_end else -1)
+    reachable = values if may_end else values[:-1]
+    rise = travel = 0.0
     residual, changed, passes, least = np.inf, 1, 0, np.inf
     while passes < _PASSES_BEFORE_LINEAR_SOLVES:
-        if passes or not start.any():
-            before, enough = values.copy(), tolerance / horizon / 2
+        if passes or not np.count_nonzero(start):
+            enough = tolerance / horizon / 2
             passes += evaluator.approach(
                 values, max(enough, _FINENESS * residual if changed else 0)
             )
-            changes = (values - before)[compared]
-            greedy.drift[0] += changes.max() - changes.min()
-            if not np.isfinite(greedy.drift[0]):
-                return start, np.inf, passes  # Shifting has run away. Linear solves cannot.
-        residual, changed, size = _improve(
-            model, evaluator.order, values, values[compared].max(), greedy
+        increase, change = _largest_changes(reachable, seen)
+        if change == np.inf:
+            return start, np.inf, passes  # Shifting has run away. Linear solves cannot.
+        travel += change  # No value has been larger, so this bounds the rounding of the ceilings.
+        rise += increase + TIE * travel
+        increase, residual, changed, size = _improve(
+            model, evaluator.chain, next(directions), values, greedy, rise
         )
-        passes += 1
+        rise, travel, passes = rise + increase, travel + residual, passes + 1
         rounding = 4 * EPSILON * size
         error = (mdp.gamma * residual + rounding) * horizon
         if error <= tolerance or residual <= rounding or least <= residual <= 16 * rounding:
@@ -63,31 +77,56 @@ def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, f
 
 
 @kernel
-def _improve(
-    model: Model, states: Indices, values: Floats, top: float, greedy: Greedy
-) -> tuple[float, int, float]:
-    """A greedy sweep in place. Gives the largest change, the actions changed, the largest value.
+def _take_best_rewards(reward: Floats, greedy: Greedy) -> None:
+    """While all values are 0, each Q is a reward."""
+    for state in range(len(reward)):
+        chosen, best, second = 0, -np.inf, -np.inf
+        for action in range(reward.shape[1]):
+            q = greedy.ceiling[state, action] = reward[state, action]
+            chosen = action if q > best else chosen
+            best, second = max(best, q), max(second, min(best, q))
+        greedy.policy[state], greedy.runner_up[state] = chosen, second
 
-    No successor is worth more than `top`, so a reward alone may rule out a long row.
+
+@kernel
+def _largest_changes(values: Floats, before: Floats) -> tuple[float, float]:
+    """Upward, and in either direction. The latter is infinite if a value is no number."""
+    increase, largest, is_finite = -np.inf, 0.0, True
+    for state in range(len(values)):
+        change = values[state] - before[state]
+        increase, largest = max(increase, change), max(largest, abs(change))
+        is_finite &= abs(change) < np.inf
+    return increase, largest if is_finite else np.inf
+
+
+@kernel
+def _improve(
+    model: Model, chain: Chain, states: Indices, values: Floats, greedy: Greedy, rise: float
+) -> tuple[float, float, int, float]:
+    """A greedy sweep in place.
+
+    Gives the largest increase, the largest change, the actions changed and the largest value.
     """
-    lowest = highest = size = 0.0
-    changed, drift = 0, greedy.drift[0]
+    increase = residual = size = 0.0
+    changed, risen = 0, model.gamma * rise
+    tries_all = len(model.probability) <= _FEW_OUTCOMES * len(values)
     for state in states:
-        kept = greedy.policy[state]
-        best, second = action_value(model, values, state, kept), -np.inf
-        if drift + highest - lowest > greedy.safe_until[state]:
-            chosen = kept
-            for action in range(model.rows.shape[1]):
-                if action != kept:
-                    q = model.expected_reward[state, action] + model.gamma * top + TIE * abs(top)
-                    if model.rows[state, action, COUNT] < LONG_ROW or q >= best:
-                        q = action_value(model, values, state, action)
-                    chosen = np.uint32(action) if q > best else chosen
-                    best, second = max(best, q), max(second, min(best, q))
-            greedy.safe_until[state] = drift + best - second
-            greedy.policy[state] = chosen
+        best = backup(chain, values, state)
+        bar = best - risen - model.gamma * increase
+        if greedy.runner_up[state] >= bar:
+            kept = chosen = int(greedy.policy[state])
+            ceiling, top, second = greedy.ceiling[state], -np.inf, -np.inf
+            ceiling[kept] = best - risen
+            for action in range(len(ceiling)):
+                if tries_all or (ceiling[action] >= bar and action != kept):
+                    q = table_action_value(model, values, state, action)
+                    ceiling[action] = q - risen
+                    chosen, best = action if q > best else chosen, max(best, q)
+                top, second = max(top, ceiling[action]), max(second, min(top, ceiling[action]))
+            greedy.policy[state], greedy.runner_up[state] = chosen, second
             changed += chosen != kept
-        change, values[state], top = best - values[state], best, max(top, best)
-        lowest, highest, size = min(lowest, change), max(highest, change), max(size, abs(best))
-    greedy.drift[0] += highest - lowest
-    return max(highest, -lowest), changed, size
+        change = best - values[state]
+        values[state] = greedy.seen[state] = best
+        increase, residual = max(increase, change), max(residual, abs(change))
+        size = max(size, abs(best))
+    return increase, residual, changed, size

@@ -13,7 +13,7 @@ TIE = 1e-12
 EPSILON = float(np.finfo(np.float64).eps)
 # Stands in for infinity in a backup, where 0 * inf would not be 0.
 HUGE = 1e300
-LONG_ROW = 12
+_LONG_ROW = 12
 _at = np.uint64  # An unsigned index needs no check for being negative.
 
 
@@ -43,13 +43,14 @@ def dot(chances: Floats, values: Floats) -> float:
 
 
 @inline
-def _in_table(model: Model, values: Floats, state: int, action: int) -> float:
-    first, slot = model.rows[state, action, FIRST], model.rows[state, action, SLOT]
-    count, p, to = model.rows[state, action, COUNT], model.probability, model.successor[0]
+def expected_value(
+    p: Floats, to: Indices, values: Floats, first: int, slot: int, count: int, dense: bool
+) -> float:
+    """Of the successors in a table's row."""
     future, done = -0.0, 0
-    if model.dense:
+    if dense:
         future, done = dot(p[first : first + count], values), count
-    elif count >= LONG_ROW:
+    elif count >= _LONG_ROW:
         # Four sums at once, since each addition must wait for the one before it.
         a = b = c = d = 0.0
         done = count - count % 4
@@ -61,6 +62,14 @@ def _in_table(model: Model, values: Floats, state: int, action: int) -> float:
         future = (a + b) + (c + d)
     for k in range(done, count):
         future += p[_at(first + k)] * values[to[_at(slot + k)]]
+    return future
+
+
+@inline
+def table_action_value(model: Model, values: Floats, state: int, action: int) -> float:
+    first, slot = model.rows[state, action, FIRST], model.rows[state, action, SLOT]
+    count, p, to = model.rows[state, action, COUNT], model.probability, model.successor[0]
+    future = expected_value(p, to, values, first, slot, count, model.dense)
     value: float = model.expected_reward[state, action] + model.gamma * future
     return value
 
@@ -69,7 +78,7 @@ def _in_table(model: Model, values: Floats, state: int, action: int) -> float:
 def action_value(model: Model, values: Floats, state: int, action: int) -> float:
     """q(s, a) = r(s, a) + gamma * sum over s' of p(s' | s, a) * v(s')."""
     if len(model.successor) == 1:
-        return _in_table(model, values, state, action)
+        return table_action_value(model, values, state, action)
     if is_four_by_four(model):
         return _on_grid(model, values, state, action, 4, 4)
     return _on_grid(model, values, state, action, model.rows.shape[1], model.successor.shape[1])

@@ -12,7 +12,7 @@ from bellmanlab.solvers.runtime.limits import LIMITS, claim
 
 from .model import MDP
 from .state_space import StateSpace
-from .transitions import Model, table_model, total_payments
+from .transitions import Model, table_model, table_rows, total_payments
 
 SUM_TOLERANCE = 1e-6
 _MOST_ACTIONS = 10_000
@@ -85,7 +85,7 @@ def from_outcomes(
     expected = np.where(count, total_payments(by_row(payments), by_row(np.abs(payments))), -np.inf)
     successor = np.where(outcomes.terminated, end, outcomes.successor).astype(np.uint32)
     first, active = count.cumsum().reshape(shape) - count, np.asarray(count.any(axis=1))
-    model = table_model(first, count, probability, successor, expected, active, gamma)
+    model = table_model(table_rows(first, count), probability, successor, expected, active, gamma)
     mdp = with_starts(model, space, outcomes.reward, start)
     return replace(mdp, start_note=start_note) if start_note else mdp
 

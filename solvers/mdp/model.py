@@ -12,7 +12,15 @@ from bellmanlab.solvers.runtime.errors import InputError
 from bellmanlab.solvers.runtime.lazy import cached_property
 
 from .state_space import StateSpace
-from .transitions import COUNT, Model, expected_by_slot, grid_model, table_model, total_payments
+from .transitions import (
+    COUNT,
+    Model,
+    expected_by_slot,
+    grid_model,
+    table_model,
+    table_rows,
+    total_payments,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -200,7 +208,9 @@ class MDP:
         first[state, action] = matrix.indptr[: len(state)]
         count[state, action] = np.diff(matrix.indptr)[: len(state)]
         successor, active = matrix.indices.astype(np.uint32), self.model.active
-        model = table_model(first, count, matrix.data, successor, expected, active, self.gamma)
+        model = table_model(
+            table_rows(first, count), matrix.data, successor, expected, active, self.gamma
+        )
         return replace(self, model=model, outcome_reward=None)
 
 

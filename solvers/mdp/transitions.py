@@ -111,22 +111,25 @@ def grid_model(
     )  # fmt: skip
 
 
+def table_rows(first: Ints, count: Ints) -> Indices:
+    """From both by [state, action]."""
+    rows = np.empty((*first.shape, 3), np.uint32)
+    rows[..., FIRST], rows[..., COUNT], rows[..., SLOT] = first, count, first
+    return rows
+
+
 def table_model(
-    first: Ints,
-    count: Ints,
+    rows: Indices,
     probability: Floats,
     successor: Indices | None,
     expected_reward: Floats,
     active: Flags,
     gamma: float,
 ) -> Model:
-    """`first` and `count` are by [state, action]. Without successors, rows list every state."""
+    """Without successors, each row lists every state, from slot 0."""
     states = np.arange(len(active), dtype=np.uint32)
-    rows = np.empty((*first.shape, 3), np.uint32)
-    rows[..., FIRST], rows[..., COUNT] = first, count
-    rows[..., SLOT] = 0 if successor is None else first
     return Model(
         rows, probability, (states if successor is None else successor)[None], states,
         expected_reward, active, float(gamma), successor is None, _NO_WEIGHTS,
-        np.empty(first.shape[1]),
+        np.empty(rows.shape[1]),
     )  # fmt: skip

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from bellmanlab.solvers.exact.solve import solve_exactly
@@ -163,10 +163,71 @@ def test_a_forest_and_a_shuffled_ring_take_few_passes():
         assert solve_exactly(from_matrices(P, R, 0.999), 1e-6).passes < 500
 
 
-@pytest.mark.parametrize("name", ["random sparse", "banded", "episodic", "gambler"])
-def test_sweeps_on_a_copy_of_the_policy(monkeypatch, name):
-    monkeypatch.setattr("bellmanlab.solvers.exact.evaluation._OUTGROWS_CACHE", 0)
-    assert_solved(*FAMILIES[name][0](201, np.random.default_rng(3)), 0.99)
+def moves_to(*targets):
+    return [sparse.csr_array(np.eye(len(to))[to]) for to in targets]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_news_of_a_far_reward_crosses_a_corridor_in_one_sweep(way):
+    place, R = np.arange(500), np.zeros((500, 2))
+    P, R[-(way == 1), 1] = moves_to((place - way).clip(0, 499), (place + way).clip(0, 499)), 1
+    solution = solve_exactly(from_matrices(P, R, 0.999), 1e-6)
+    assert_allclose(solution.values[:-1][::way], 0.999 ** (499 - place) * 1000, 0, 1e-6)
+    assert solution.passes < 50
+
+
+def test_clusters_that_seldom_meet_take_few_passes():
+    """Each has an error of its own, which no shift of all values removes."""
+    random, cluster = np.random.default_rng(0), np.arange(300) // 100
+    P = random.random((2, 300, 300)) * np.where(cluster[:, None] == cluster, 1, 1e-3)
+    P, R = P / P.sum(axis=2, keepdims=True), random.random((300, 2)) + cluster[:, None]
+    assert_solved(P, R, 0.999)
+    assert solve_exactly(from_matrices(P, R, 0.999), 1e-6).passes < 40
+
+
+def test_a_dense_ring_that_defeats_sweeps_is_solved_at_once():
+    P = 0.9999 * np.roll(np.eye(60), 7, axis=1)[None] + 0.0001 / 60
+    R = np.random.default_rng(0).random((60, 1))
+    assert_solved(P, R, 0.999)
+    assert solve_exactly(from_matrices(P, R, 0.999), 1e-6).passes < 200
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_action_is_passed_over_wrongly(seed):
+    """Values rise, fall or stay beside an ending, and many actions nearly tie."""
+    random = np.random.default_rng(seed)
+    P, R = (episodic if seed % 2 else random_sparse)(60, random, actions=20, outcomes=2 + seed % 3)
+    R *= random.choice([1, 1e-3]) * random.choice([1, -1])
+    R += random.choice([-5, 0, 5]) * random.random((60, 1)) * (R != 0)
+    R[:, 1:][random.random((60, 19)) < 0.2] = -np.inf
+    assert_solved(P if seed % 4 < 2 else as_dense(P), R, 0.95)
+
+
+def test_a_dense_array_of_mostly_zeros_is_read_as_a_sparse_one():
+    P, R = random_sparse(300, np.random.default_rng(0))
+    given, P = from_matrices(P, R, 0.9).model, as_dense(P)
+    for found, wanted in zip(from_matrices(P, R, 0.9).model[:6], given, strict=False):
+        assert_array_equal(found, wanted)
+    for fault, message in ((np.nan, "probabilities that sum to nan"), (-1e-9, "a negative")):
+        P[2, 7, P[2, 7].argmin()] = fault
+        with pytest.raises(InputError, match=f"state 7, action 2 has {message}"):
+            from_matrices(P, R, 0.9)
+
+
+def test_rows_that_nearly_sum_to_one_are_scaled_in_a_copy():
+    P, R = FAMILIES["dense"][0](70, np.random.default_rng(0))
+    given = P * (1 + 1e-7 * np.random.default_rng(1).random((10, 70, 1)))
+    before = given.copy()
+    assert_allclose(from_matrices(given, R, 0.9).model.probability, P.ravel(), 1e-14)
+    assert_array_equal(given, before)
+
+
+@pytest.mark.parametrize("indptr", [[0, 3, 2], [0, 1, 3], [-1, 1, 2]])
+def test_a_broken_sparse_matrix_is_refused(indptr):
+    P = sparse.csr_array(np.eye(2))
+    P.indptr[:] = indptr
+    with pytest.raises(InputError, match="does not fit its entries"):
+        from_matrices([P], [[1], [1]], 0.9)
 
 
 @pytest.mark.parametrize("state", [0, 499])
