@@ -25,8 +25,9 @@ _WORLD = {
 }
 _WITH_ITEMS = {"map": ["SKDG"], "tiles": {"K": {"key": "gold"}, "D": {"door": "gold"}}}
 _TABLES = [
-    # Solved as a banded system; and by sweeps, with a row that must be scaled to sum to 1.
+    # Solved along its path; as a banded system; and by sweeps, once a row is scaled to sum to 1.
     {"transitions": [[[[1, 0, 1]]]]},
+    {"transitions": [[[[0.5, 0, 1], [0.5, 0, 2]]]]},
     {"P": [[[0, 1], [1 - 1e-9, 0]]], "R": [[1], [0]]},
 ]
 

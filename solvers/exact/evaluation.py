@@ -1,20 +1,21 @@
 """A policy's values in time that follows its number of outcomes, where sparse LU would fill in.
 
-A policy that moves only between nearby states is solved at once, as a banded system. Any other is
-swept. Sweeps are slow to remove an error that all states share, so that part is worked out after
-each sweep and taken off. If they are still slow, Anderson's acceleration finds the rest.
+A policy that leaves nothing to chance, or moves only between nearby states, is solved at once. Any
+other is swept. Sweeps are slow to remove an error that all states share, so that part is worked out
+after each sweep and taken off. If they are still slow, Anderson's acceleration finds the rest.
 """
 
 import numpy as np
 
 from bellmanlab.solvers.mdp.backup import EPSILON
-from bellmanlab.solvers.mdp.transitions import Model
+from bellmanlab.solvers.mdp.transitions import COUNT, Model
 from bellmanlab.solvers.runtime.arrays import Floats, Indices
 from bellmanlab.solvers.runtime.jit import kernel
 
 from .anderson import History, accelerate, empty_history
 from .banded import Numbering, narrowest_numbering, solve_banded
 from .chain import Chain, backup, empty_chain, follow
+from .paths import solve_paths
 
 SWEEPS_A_CALL = 40
 # A banded solve may cost as many sweeps as the first, and the second for each call that fell short.
@@ -31,19 +32,29 @@ class Evaluator:
         self.chain, self.backward, self.upward = empty_chain(model), states[::-1].copy(), 0.0
         self.history, self.numbering = empty_history(len(policy)), Numbering(*[model.pattern] * 2)
         self.shifts, self.is_slow, self.slow_calls = True, False, 0
+        self.is_deterministic = (
+            not model.dense
+            and len(self.chain.successor) <= len(policy)  # which is quicker to rule out
+            and model.rows[..., COUNT].max() <= 1
+        )
         self.follow_policy()
 
     def follow_policy(self) -> None:
         """Needed whenever the policy has changed."""
         self.upward += follow(self.chain, self.model, self.states, self.policy)
+        self.is_solved = False
+
+    def pay(self, rewards: Floats) -> None:
+        """Other rewards, by state, for the same policy."""
+        self.chain.reward[: len(rewards)], self.is_solved = rewards, False
 
     def approach(self, values: Floats, change: float) -> int:
         """Move `values` toward the policy's, until a sweep changes less. Gives the sweeps made."""
-        dense, affordable = self.model.dense, _BAND_SWEEPS + _MORE_BAND_SWEEPS * self.slow_calls
-        if (self.slow_calls or not dense) and solve_banded(
-            self.chain, self.numbering, values, affordable
-        ):
-            return _BAND_SWEEPS // 3
+        # A second solve would only repeat the rounding errors of the first.
+        if not self.is_solved and (cost := self._solve_at_once(values)):
+            self.is_solved = True
+            return cost
+        dense = self.model.dense
         # Values flow against the moves. Where those have no trend, memory is quicker read forward.
         order = self.backward if self.upward > 0.05 * len(self.states) else self.states
         # Dense rows leave little but the error that all share, and sweeps in place would stir that.
@@ -59,6 +70,16 @@ class Evaluator:
             if self.slow_calls == 2 and not dense:
                 self.numbering = narrowest_numbering(self.model)
         return sweeps
+
+    def _solve_at_once(self, values: Floats) -> int:
+        """Gives about what it cost in sweeps, or 0 if it would have cost too much."""
+        if self.is_deterministic:
+            solve_paths(self.chain, values)
+            return 3
+        if self.model.dense and not self.slow_calls:
+            return 0
+        affordable = _BAND_SWEEPS + _MORE_BAND_SWEEPS * self.slow_calls
+        return 10 if solve_banded(self.chain, self.numbering, values, affordable) else 0
 
 
 @kernel

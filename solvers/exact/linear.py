@@ -97,7 +97,8 @@ def _by_sweeps(policy: Choices) -> Solver:
     evaluator = Evaluator(chain, chain.pattern[:-1], np.zeros(count + 1, np.uint32))
 
     def solve(paid: Floats) -> Floats:
-        evaluator.chain.reward[:-1], values = paid, np.zeros(count + 1)
+        evaluator.pay(paid)
+        values = np.zeros(count + 1)
         for _ in range(_MOST_SWEEPS // SWEEPS_A_CALL):
             if evaluator.approach(values, 1e-9 * np.abs(paid).max()) < SWEEPS_A_CALL:
                 return values[:-1]

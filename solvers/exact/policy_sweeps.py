@@ -44,8 +44,9 @@ def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, f
     greedy = Greedy(np.empty(mdp.size, np.uint32), ceiling, runner_up, seen)
     _take_best_rewards(model.expected_reward, greedy)
     evaluator = Evaluator(model, mdp.active_states, greedy.policy)
-    # News of a better action travels far in one sweep only if it runs the sweep's way.
-    directions = cycle((evaluator.states, evaluator.backward))
+    # News of a better action travels far in one sweep only if it runs the sweep's way. Turning
+    # after every sweep would rock some policies to and fro.
+    directions = cycle((evaluator.states, evaluator.backward, evaluator.backward, evaluator.states))
     # The end stays at 0 while all else may fall, which matters only if an action leads there.
     may_end = not model.dense and model.successor.max(initial=0) == mdp.end
     reachable = values if may_end else values[:-1]

@@ -176,6 +176,22 @@ def test_news_of_a_far_reward_crosses_a_corridor_in_one_sweep(way):
     assert solution.passes < 50
 
 
+@pytest.mark.parametrize("gamma", [0, 0.9, 0.999])
+@pytest.mark.parametrize("seed", range(8))
+def test_deterministic_tables_with_loops_and_endings(seed, gamma):
+    random = np.random.default_rng(seed)
+    P, R = (episodic if seed % 2 else random_sparse)(150, random, 1 + seed % 4, outcomes=1)
+    assert_solved(P, R, gamma)
+    assert solve_exactly(from_matrices(P, R, gamma), 1e-6).passes < 80
+
+
+def test_a_long_deterministic_episode_at_gamma_one():
+    onward = (np.arange(600) + 1).clip(0, 599)
+    R = -1.0 * (np.arange(600) < 599)[:, None]
+    values = solve_exactly(from_matrices(moves_to(onward), R, 1)).values
+    assert values[:-1].tolist() == list(range(-599, 1))
+
+
 def test_clusters_that_seldom_meet_take_few_passes():
     """Each has an error of its own, which no shift of all values removes."""
     random, cluster = np.random.default_rng(0), np.arange(300) // 100
