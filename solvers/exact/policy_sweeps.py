@@ -9,7 +9,7 @@ from bellmanlab.solvers.mdp.backup import EPSILON, TIE, table_action_value
 from bellmanlab.solvers.mdp.model import MDP
 from bellmanlab.solvers.mdp.transitions import Model
 from bellmanlab.solvers.runtime.arrays import Floats, Indices
-from bellmanlab.solvers.runtime.jit import kernel
+from bellmanlab.solvers.runtime.jit import inline, kernel
 from bellmanlab.solvers.runtime.memory import aligned
 
 from .chain import Chain, backup
@@ -29,8 +29,8 @@ class Greedy(NamedTuple):
     """
 
     policy: Indices
-    ceiling: Floats  # [state, action]: Q when last worked out, less gamma times the rise till then
-    runner_up: Floats  # [state]: the highest ceiling among the actions not taken
+    ceiling: Floats  # [state, action]: an earlier Q, less gamma times the rise till then
+    runner_up: Floats  # [state]: a ceiling for all of the actions not taken
     seen: Floats  # [state]: its value after the last improvement
 
 
@@ -110,24 +110,48 @@ def _improve(
     """
     increase = residual = size = 0.0
     changed, risen = 0, model.gamma * rise
-    tries_all = len(model.probability) <= _FEW_OUTCOMES * len(values)
+    has_few_outcomes = len(model.probability) <= _FEW_OUTCOMES * len(values)
     for state in states:
-        best = backup(chain, values, state)
-        bar = best - risen - model.gamma * increase
-        if greedy.runner_up[state] >= bar:
-            kept = chosen = int(greedy.policy[state])
-            ceiling, top, second = greedy.ceiling[state], -np.inf, -np.inf
-            ceiling[kept] = best - risen
-            for action in range(len(ceiling)):
-                if tries_all or (ceiling[action] >= bar and action != kept):
-                    q = table_action_value(model, values, state, action)
-                    ceiling[action] = q - risen
-                    chosen, best = action if q > best else chosen, max(best, q)
-                top, second = max(top, ceiling[action]), max(second, min(top, ceiling[action]))
-            greedy.policy[state], greedy.runner_up[state] = chosen, second
-            changed += chosen != kept
+        kept, most_risen = greedy.policy[state], risen + model.gamma * increase
+        if has_few_outcomes and greedy.runner_up[state] >= values[state] - most_risen:
+            best = _try_all(model, values, greedy, state, risen)
+        else:
+            best = backup(chain, values, state)
+            if greedy.runner_up[state] >= best - most_risen:
+                best = _try_rivals(model, values, greedy, state, risen, best, best - most_risen)
+        changed += greedy.policy[state] != kept
         change = best - values[state]
         values[state] = greedy.seen[state] = best
         increase, residual = max(increase, change), max(residual, abs(change))
         size = max(size, abs(best))
     return increase, residual, changed, size
+
+
+@inline
+def _try_all(model: Model, values: Floats, greedy: Greedy, state: int, risen: float) -> float:
+    """Takes the best action, and gives its Q. The old ceilings still hold, so they are left."""
+    chosen, best, second = 0, -np.inf, -np.inf
+    for action in range(model.rows.shape[1]):
+        q = table_action_value(model, values, state, action)
+        chosen = action if q > best else chosen
+        best, second = max(best, q), max(second, min(best, q))
+    greedy.policy[state], greedy.runner_up[state] = chosen, second - risen
+    return best
+
+
+@inline
+def _try_rivals(
+    model: Model, values: Floats, greedy: Greedy, state: int, risen: float, best: float, bar: float
+) -> float:
+    """Likewise, among the policy's action, which is worth `best`, and those that reach the bar."""
+    kept = chosen = int(greedy.policy[state])
+    ceiling, top, second = greedy.ceiling[state], -np.inf, -np.inf
+    ceiling[kept] = best - risen
+    for action in range(len(ceiling)):
+        if ceiling[action] >= bar and action != kept:
+            q = table_action_value(model, values, state, action)
+            ceiling[action] = q - risen
+            chosen, best = action if q > best else chosen, max(best, q)
+        top, second = max(top, ceiling[action]), max(second, min(top, ceiling[action]))
+    greedy.policy[state], greedy.runner_up[state] = chosen, second
+    return best

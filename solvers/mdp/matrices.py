@@ -16,11 +16,7 @@ from .matrix_rows import dense_rows, divide_rows, sparse_rows, survey
 from .model import MDP
 from .problem import Problem
 from .state_space import StateSpace
-from .transitions import (
-    Model,
-    table_model,
-    total_payments,
-)
+from .transitions import Model, table_model, total_payments
 
 _SQUARE = "Give one square matrix for each action: P[action][state, next]."
 
