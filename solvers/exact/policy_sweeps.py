@@ -50,6 +50,7 @@ def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, f
     # The end stays at 0 while all else may fall, which matters only if an action leads there.
     may_end = not model.dense and model.successor.max(initial=0) == mdp.end
     reachable = values if may_end else values[:-1]
+    improve = _improve_dense if model.dense else _improve
     rise = travel = 0.0
     residual, changed, passes, least = np.inf, 1, 0, np.inf
     while passes < _PASSES_BEFORE_LINEAR_SOLVES:
@@ -63,7 +64,7 @@ def sweep_policies(mdp: MDP, tolerance: float, start: Floats) -> tuple[Floats, f
             return start, np.inf, passes  # Shifting has run away. Linear solves cannot.
         travel += change  # No value has been larger, so this bounds the rounding of the ceilings.
         rise += increase + TIE * travel
-        increase, residual, changed, size = _improve(
+        increase, residual, changed, size = improve(
             model, evaluator.chain, next(directions), values, greedy, rise
         )
         rise, travel, passes = rise + increase, travel + residual, passes + 1
@@ -124,6 +125,33 @@ def _improve(
         values[state] = greedy.seen[state] = best
         increase, residual = max(increase, change), max(residual, abs(change))
         size = max(size, abs(best))
+    return increase, residual, changed, size
+
+
+@kernel
+def _improve_dense(
+    model: Model, chain: Chain, states: Indices, values: Floats, greedy: Greedy, rise: float
+) -> tuple[float, float, int, float]:
+    """The same, an action at a time as the rows lie in memory, and so not in place."""
+    best, ceiling, risen = greedy.seen, greedy.ceiling, model.gamma * rise
+    for state in states:
+        best[state] = backup(chain, values, state)
+        ceiling[state, chain.action[state]] = best[state] - risen
+    for action in range(ceiling.shape[1]):
+        for state in range(len(values) - 1):
+            is_rival = model.active[state] and action != chain.action[state]
+            if is_rival and ceiling[state, action] >= best[state] - risen:
+                q = table_action_value(model, values, state, action)
+                ceiling[state, action] = q - risen
+                if q > best[state]:
+                    best[state], greedy.policy[state] = q, action
+    increase = residual = size = 0.0
+    changed = 0
+    for state in states:
+        change, values[state] = best[state] - values[state], best[state]
+        increase, residual = max(increase, change), max(residual, abs(change))
+        size = max(size, abs(best[state]))
+        changed += greedy.policy[state] != chain.action[state]
     return increase, residual, changed, size
 
 

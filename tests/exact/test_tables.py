@@ -216,7 +216,10 @@ def test_no_action_is_passed_over_wrongly(seed):
     R *= random.choice([1, 1e-3]) * random.choice([1, -1])
     R += random.choice([-5, 0, 5]) * random.random((60, 1)) * (R != 0)
     R[:, 1:][random.random((60, 19)) < 0.2] = -np.inf
-    assert_solved(P if seed % 4 < 2 else as_dense(P), R, 0.95)
+    if seed % 4 >= 2:
+        P = as_dense(P) + 1e-3 * (R[:, :1] != 0)
+        P /= P.sum(axis=2, keepdims=True)
+    assert_solved(P, R, 0.95)
 
 
 def test_a_dense_array_of_mostly_zeros_is_read_as_a_sparse_one():
