@@ -79,7 +79,7 @@ def new_agent(learner: Learner, task: Task, seed: int) -> Agent:
 
 def with_seed(agent: Agent, seed: int) -> Agent:
     """A copy of an agent that has not begun, for less than a new one would cost."""
-    records = ("now", "alpha", "epsilon")
+    records = ("now", "alpha", "epsilon", "watch")
     arrays = ("table", "clock", "until", "probabilities")
     return agent._replace(
         **{name: _copy(getattr(agent, name).base)[0] for name in records},
