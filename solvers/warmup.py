@@ -24,6 +24,8 @@ _WORLD = {
     "gamma": 1,
 }
 _WITH_ITEMS = {"map": ["SKDG"], "tiles": {"K": {"key": "gold"}, "D": {"door": "gold"}}}
+# Too large to be solved to the last digit at once, so its sweeps are over-relaxed.
+_LARGE = {"map": 52 * [50 * "." + "G"]}
 _TABLES = [
     # Solved along its path; as a banded system; and by sweeps, once a row is scaled to sum to 1.
     {"transitions": [[[[1, 0, 1]]]]},
@@ -38,7 +40,8 @@ def warm_up() -> None:
     _exercise(_OPENING)
     for name in ALGORITHMS:
         _exercise({"world": _WORLD, "algorithm": {"name": name}})
-    _exercise({"world": _WITH_ITEMS})
+    for world in (_WITH_ITEMS, _LARGE):
+        _exercise({"world": world})
     for table in _TABLES:
         _exercise({"mdp": table})
     edited = {
@@ -46,7 +49,8 @@ def warm_up() -> None:
         "algorithm": {"name": "sarsa", "episodes": 2},
         "edits": [{"at": {"count": 1}}],
     }
-    run_study(Study.model_validate({"runs": [edited], "seeds": 2}), cores=1)
+    study = {"runs": [edited], "seeds": 2, "measures": ["total_return"]}
+    run_study(Study.model_validate(study), cores=1)
     _debug_one_step()
 
 
