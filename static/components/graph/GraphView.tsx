@@ -17,7 +17,7 @@ import { actionAt, paintGraph } from "./paint";
 import { useJoining } from "./useJoining";
 
 /** A graph that fits only below `small` can be zoomed to `scrolled`. Below `illegible`, choosing a state does so. */
-const SCALE = { illegible: 0.3, small: SMALL_SCALE, scrolled: 0.8, most: 1.7 };
+const SCALE = { illegible: 0.45, small: SMALL_SCALE, scrolled: 0.8, most: 1.7 };
 
 /** What a state or an action shows, in words. */
 function describe(scene: Scene, layout: Layout, node: Node): string {
