@@ -86,12 +86,12 @@ def states_to_sweep(planner: Planner) -> range:
     """The rest of this sweep, or as much of it as the timeline has asked for."""
     first, clock, until = planner.progress.position, planner.clock, planner.until
     wanted = min(until[UPDATE] - clock[UPDATE], until[STEP] - clock[STEP])
-    return _between(first, first + min(wanted, len(planner.states) - first))
+    return _between(first, first + min(max(wanted, 0), len(planner.states) - first))
 
 
 @inline
 def _between(first: int, end: int) -> range:
-    return range(np.uint64(first), np.uint64(max(first, end)))  # Unsigned indices need no check.
+    return range(np.uint64(first), np.uint64(end))  # Unsigned indices need no check.
 
 
 @inline
