@@ -27,11 +27,32 @@ def is_four_by_four(model: Model) -> bool:
 def _on_grid(
     model: Model, values: Floats, state: int, action: int, actions: int, slots: int
 ) -> float:
-    first, future = model.pattern[state] * (slots + 1) * actions + action, -0.0  # -0.0 adds no work
+    row, future = model.pattern[state] * actions + action, -0.0  # -0.0 adds no work
     for slot in range(slots):
-        future += model.weights[_at(first + slot * actions)] * values[model.successor[state, slot]]
-    value: float = model.weights[_at(first + slots * actions)] + model.gamma * future
+        future += model.probability[_at(row * slots + slot)] * values[model.successor[state, slot]]
+    value: float = model.expected_reward[model.pattern[state], action] + model.gamma * future
     return value
+
+
+@inline
+def _best_on_grid(model: Model, values: Floats, state: int, groups: int, slots: int) -> float:
+    """The same sums for four actions at a time, which the processor makes in one vector."""
+    weights, at, best = model.weights, model.pattern[state] * groups * (slots + 1) * 4, -np.inf
+    for _ in range(groups):
+        a = b = c = d = -0.0
+        for slot in range(slots):
+            value = values[model.successor[state, slot]]
+            a, b = a + weights[_at(at)] * value, b + weights[_at(at + 1)] * value
+            c, d = c + weights[_at(at + 2)] * value, d + weights[_at(at + 3)] * value
+            at += 4
+        a, b = weights[_at(at)] + model.gamma * a, weights[_at(at + 1)] + model.gamma * b
+        c, d = weights[_at(at + 2)] + model.gamma * c, weights[_at(at + 3)] + model.gamma * d
+        at += 4
+        # Storing them side by side is what makes the compiler use a vector.
+        model.scratch[0], model.scratch[1], model.scratch[2], model.scratch[3] = a, b, c, d
+        top = max(max(a, c), max(b, d))
+        best = top if groups == 1 else max(best, top)
+    return best
 
 
 @inline_reduction
@@ -88,11 +109,10 @@ def action_value(model: Model, values: Floats, state: int, action: int) -> float
 def best_value(model: Model, values: Floats, state: int) -> float:
     """max over a of q(s, a)."""
     if is_four_by_four(model):
-        a, b = _on_grid(model, values, state, 0, 4, 4), _on_grid(model, values, state, 1, 4, 4)
-        c, d = _on_grid(model, values, state, 2, 4, 4), _on_grid(model, values, state, 3, 4, 4)
-        # Storing them side by side is what makes the compiler use a vector.
-        model.scratch[0], model.scratch[1], model.scratch[2], model.scratch[3] = a, b, c, d
-        return max(max(a, c), max(b, d))
+        return _best_on_grid(model, values, state, 1, 4)
+    if len(model.weights):
+        groups = (model.rows.shape[1] + 3) // 4
+        return _best_on_grid(model, values, state, groups, model.successor.shape[1])
     best = -np.inf
     for action in range(model.rows.shape[1]):
         best = max(best, action_value(model, values, state, action))

@@ -32,10 +32,10 @@ class Model(NamedTuple):
     active: Flags  # [state]; an episode ends on reaching an inactive state, whose value is 0
     gamma: float
     dense: bool
-    # On a grid, a copy by [pattern, slot, action], so that actions are summed in one vector.
+    # On a grid with a choice, a copy by [pattern, group, slot, action] for groups of four actions.
     # The expected rewards follow as one more slot.
     weights: Floats
-    scratch: Floats  # [action]
+    scratch: Floats  # for a group
 
     @property
     def is_grid(self) -> bool:
@@ -104,11 +104,20 @@ def grid_model(
     rows = np.zeros((patterns, actions, 3), np.uint32)
     rows[..., FIRST] = np.arange(0, probability.size, slots).reshape(patterns, actions)
     rows[..., COUNT] = slots
-    weights = aligned(np.hstack([probability.transpose(0, 2, 1), expected_reward[:, None]]))
+    weights = _in_groups(probability, expected_reward) if actions > 1 else _NO_WEIGHTS
     return Model(
         rows, probability.ravel(), successor, pattern, expected_reward, active, float(gamma),
-        False, weights, np.empty(actions),
+        False, weights, np.empty(4),
     )  # fmt: skip
+
+
+def _in_groups(probability: Floats, expected_reward: Floats) -> Floats:
+    """The last group is filled up with actions that are lacking."""
+    patterns, actions, slots = probability.shape
+    weights = np.zeros((patterns, actions + -actions % 4, slots + 1))
+    weights[:, :actions, :slots], weights[:, :actions, slots] = probability, expected_reward
+    weights[:, actions:, slots] = -np.inf
+    return aligned(weights.reshape(patterns, -1, 4, slots + 1).transpose(0, 1, 3, 2))
 
 
 def table_rows(first: Ints, count: Ints) -> Indices:
@@ -131,5 +140,5 @@ def table_model(
     return Model(
         rows, probability, (states if successor is None else successor)[None], states,
         expected_reward, active, float(gamma), successor is None, _NO_WEIGHTS,
-        np.empty(rows.shape[1]),
+        np.empty(0),
     )  # fmt: skip
