@@ -19,8 +19,8 @@ class DirectProcess(PlanningProcess):
         self.truth = solution
         is_finite = np.isfinite(solution.values)
         finite = solution.values if is_finite.all() else np.where(is_finite, solution.values, 0)
-        self.table -= finite
-        change = float(max(self.table.max(), -self.table.min()))
+        changes = np.subtract(self.table, finite, out=self.table)
+        change = float(max(changes.max(), -changes.min()))
         self.table[:] = finite
         self.clock[UPDATE] += 1
         self.clock[SWEEP] += solution.passes

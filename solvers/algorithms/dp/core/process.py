@@ -47,8 +47,13 @@ class PlanningProcess(Process):
     def __init__(self, task: PlanningTask, table: Floats) -> None:
         super().__init__(task.mdp, Log("changes", "work"))
         self.task = task
-        self.table = table
+        self._table = table
         self.verdict = np.array([RUNNING])
+
+    @property
+    def table(self) -> Floats:
+        """V, by the MDP's own numbers."""
+        return self._table
 
     @cached_property
     def truth(self) -> Solution:

@@ -38,7 +38,8 @@ class RoundProcess(SweepProcess):
         self.planner = self.planner._replace(pi=policy.take(self.order, axis=0))
         self.changed = np.zeros(self.mdp.size, np.bool_)
         may_rest = self.classes.loop != OUTSIDE if self.classes else self.changed.copy()
-        self.rounds = Rounds(self.round, self.table.copy(), self.changed, may_rest, sweeps or 0)
+        old_values = self.table.take(self.order)
+        self.rounds = Rounds(self.round, old_values, self.changed, may_rest, sweeps or 0)
 
     def load(self) -> None:
         super().load()
@@ -103,7 +104,7 @@ class RoundProcess(SweepProcess):
         self.policy[kept] = previous.policy[kept]
         self.round.first_sweep = self.clock[SWEEP]
         self.round.repaired = repair(self.mdp, self.classes, self.policy)
-        self.rounds.old_V[:] = self.table
+        self.rounds.old_V[:] = self.table.take(self.order)
         self.load()
 
     def following(self) -> Floats:

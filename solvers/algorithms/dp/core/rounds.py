@@ -25,10 +25,8 @@ class RoundProgress(Record):
 
 
 class Rounds(NamedTuple):
-    """Its tables go by the MDP's own numbers."""
-
     progress: RoundProgress
-    old_V: Floats  # as the round began
+    old_V: Floats  # as the round began, by the planner's numbers; the flags go by the MDP's
     changed: Flags  # [state]: by the last improvement
     may_rest: Flags  # [state]: in a free loop, where improvement looks further than one step
     sweeps: int  # the most that an evaluation takes
@@ -80,10 +78,10 @@ def _residual_if_stable(planner: Planner, rounds: Rounds) -> float:
 
 @kernel
 def count_round(planner: Planner, rounds: Rounds, log: Floats) -> None:
-    clock, change = planner.clock, 0.0
-    for state in range(len(planner.table)):
-        change = max(change, abs(planner.table[state] - rounds.old_V[state]))
-        rounds.old_V[state] = planner.table[state]
+    clock, V, change = planner.clock, value_arrays(planner)[0], 0.0
+    for state in range(len(V)):
+        change = max(change, abs(V[state] - rounds.old_V[state]))
+        rounds.old_V[state] = V[state]
     clock[UPDATE] += 1
     clock[STEP] += len(planner.states)
     clock[PHASE] += 1

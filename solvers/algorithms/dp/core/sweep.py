@@ -22,7 +22,7 @@ class SweepProgress(Record):
     theta: float  # a sweep whose delta is no larger may have converged, so the kernel pauses
     position: int  # states backed up in this sweep
     last_end: int  # the `update` counter after the last whole sweep
-    unshown: int  # backups that `table` lacks
+    unshown: int  # backups since the process's table was last brought up to date
     paused: bool
 
 
@@ -31,7 +31,6 @@ class Planner(NamedTuple):
 
     model: Model
     states: Indices  # the MDP's own number for each
-    table: Floats  # V by those numbers, brought up to date at each pause
     arrays: Floats  # [turn, state]: two that take turns to be V, or one that is swept in place
     Q: Floats  # has rows if the method keeps it
     pi: Floats  # has rows if the method evaluates a policy
@@ -110,21 +109,6 @@ def end_sweep(planner: Planner, delta: float) -> None:
         if len(planner.log):
             log_iteration(planner.log, clock, delta)
     progress.paused = progress.position > 0 or delta <= progress.theta or at_limit(planner)
-    if progress.paused:
-        _show(planner)
-
-
-@inline
-def _show(planner: Planner) -> None:
-    """Write to `table` what it lacks of this sweep, and of the one before."""
-    progress, (old_V, V) = planner.progress, value_arrays(planner)
-    states, position = planner.states, progress.position
-    first = position - progress.unshown  # below 0 in the sweep before
-    for state in _between(max(first, 0), position):
-        planner.table[states[state]] = V[state]
-    for state in _between(max(len(states) + first, position), len(states)):
-        planner.table[states[state]] = old_V[state]
-    progress.unshown = 0
 
 
 @inline

@@ -51,7 +51,6 @@ class SweepProcess(PlanningProcess):
         self.planner = Planner(
             model=model._replace(scratch=model.scratch.copy()),
             states=self.mdp.active_states,
-            table=self.table,
             arrays=np.tile(self.table.take(self.order), (1 if in_place else 2, 1)),
             Q=q.take(self.order, axis=0) if len(q) else q,
             pi=_NO_TABLE if task.policy is None else task.policy.take(self.order, axis=0),
@@ -70,6 +69,19 @@ class SweepProcess(PlanningProcess):
         elif np.isinf(self.truth.values).any():
             small_change = np.inf
         self.watch = np.array([small_change, np.inf, 0])
+
+    @property
+    def table(self) -> Floats:
+        """Brought up to date when it is read, since scattering it takes half as long as a sweep."""
+        if unshown := self.progress.unshown:
+            states, position = self.planner.states, self.progress.position
+            first = position - unshown  # below 0 in the sweep before
+            latest = slice(max(first, 0), position)
+            earlier = slice(max(len(states) + first, position), len(states))
+            self._table[self.order[latest]] = self._values_of_sweep(1)[latest]
+            self._table[self.order[earlier]] = self._values_of_sweep(0)[earlier]
+            self.progress.unshown = 0
+        return self._table
 
     def load(self) -> None:
         """Give the planner what was changed from outside it."""
@@ -160,18 +172,18 @@ class SweepProcess(PlanningProcess):
     def arrays(self) -> Saved:
         own = {"Q": self.planner.Q, "progress": self.progress.base, "watch": self.watch}
         if len(self.planner.arrays) > 1:
-            own["old_V"] = self._old_values()
+            own["old_V"] = self._values_of_sweep(0)
         return super().arrays() | own | {"inherited": self.inherited}
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
         self.load()
         if "old_V" in saved:
-            self._old_values()[:] = saved["old_V"]
+            self._values_of_sweep(0)[:] = saved["old_V"]
 
-    def _old_values(self) -> Floats:
-        """What the next backup reads, by the planner's numbers."""
-        values: Floats = self.planner.arrays[self.clock[SWEEP] % len(self.planner.arrays)]
+    def _values_of_sweep(self, turn: int) -> Floats:
+        """What the next backup reads (turn 0) or writes (turn 1), by the planner's numbers."""
+        values: Floats = self.planner.arrays[(self.clock[SWEEP] + turn) % len(self.planner.arrays)]
         return values
 
     def carry_on(self, previous: Self) -> None:
@@ -201,7 +213,7 @@ class SweepProcess(PlanningProcess):
         return int(progress.last_end and progress.last_end - len(states) + position + 1)
 
     def backup_source(self) -> Floats | None:
-        return self._old_values().take(self.number)
+        return self._values_of_sweep(0).take(self.number)
 
     def known(self) -> Flags:
         if self.clock[SWEEP]:
