@@ -15,7 +15,7 @@ from bellmanlab.solvers.run.solve import solve
 from bellmanlab.solvers.run.spec import Run
 from benchmarks.quantecon_peer import Peer, solve_map
 from benchmarks.timing import header, milliseconds, race, ratio, row
-from benchmarks.worlds import FAMILIES
+from benchmarks.worlds import FAMILIES, OTHER_RULES
 from tests.servers import Server
 
 TOLERANCE = 1e-6
@@ -84,6 +84,13 @@ def sweeps():
         yield row(name, *map(compare_sweeps, worlds))
 
 
+def other_rules(connection):
+    yield from header("Open 256x256, gamma 0.99", "To optimal values", "One sweep, a state")
+    for name, rules in OTHER_RULES.items():
+        world = FAMILIES["open"](256, secrets.randbits(32)) | {"gamma": 0.99} | rules
+        yield row(name, compare(connection, world), compare_sweeps(world))
+
+
 def report():
     compare_sweeps(FAMILIES["open"](8, 0))  # compiles both sides
     with (
@@ -92,5 +99,7 @@ def report():
     ):
         server.wait_until_ready()
         yield from exact_solutions(connection)
-    yield ""
-    yield from sweeps()
+        yield ""
+        yield from sweeps()
+        yield ""
+        yield from other_rules(connection)

@@ -49,3 +49,12 @@ def wind_and_jumps(side, seed):
 
 
 FAMILIES = {"open": open_ground, "rooms": rooms, "maze": maze, "wind": wind_and_jumps}
+STRAIGHT = ["up", "right", "down", "left"]
+OTHER_RULES = {
+    "No slip": {"slip": 0},
+    "Slip 0.5": {"slip": 0.5},
+    "Five actions, with `stay`": {"actions": [*STRAIGHT, "stay"]},
+    "A king's eight moves": {
+        "actions": [*STRAIGHT, "up_right", "down_right", "down_left", "up_left"]
+    },
+}
