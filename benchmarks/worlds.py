@@ -3,6 +3,7 @@
 import numpy as np
 
 from bellmanlab.solvers.problems.gridworld.generate import MapRequest, generate
+from bellmanlab.solvers.problems.gridworld.spec import DIRECTIONS, USUAL_ACTIONS
 
 RULES = {"step_reward": -0.04, "slip": 0.2}
 PIT = {"P": {"terminal": True, "reward": -1}}
@@ -49,12 +50,9 @@ def wind_and_jumps(side, seed):
 
 
 FAMILIES = {"open": open_ground, "rooms": rooms, "maze": maze, "wind": wind_and_jumps}
-STRAIGHT = ["up", "right", "down", "left"]
 OTHER_RULES = {
     "No slip": {"slip": 0},
     "Slip 0.5": {"slip": 0.5},
-    "Five actions, with `stay`": {"actions": [*STRAIGHT, "stay"]},
-    "A king's eight moves": {
-        "actions": [*STRAIGHT, "up_right", "down_right", "down_left", "up_left"]
-    },
+    "Five actions, with `stay`": {"actions": [*USUAL_ACTIONS, "stay"]},
+    "A king's eight moves": {"actions": [action for action in DIRECTIONS if action != "stay"]},
 }
